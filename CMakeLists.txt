@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.22)
+project(systolix VERSION 0.1.0 LANGUAGES C CXX)
+
+option(SYSTOLIX_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 99)
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_C_COMPILER_LAUNCHER ${CCACHE})
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+# A fused multiply-add would change the float formulas that must match TFLite bit for bit.
+add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off $<$<BOOL:${SYSTOLIX_WERROR}>:-Werror>)
+include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+
+# Each folder is one library and uses only those above it.
