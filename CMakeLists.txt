@@ -23,3 +23,9 @@ add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off $<$<BOOL:${SYSTOLIX
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
 
 # Each folder is one library and uses only those above it.
+add_subdirectory(core)
+
+include(CTest)
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

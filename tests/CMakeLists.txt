@@ -1,0 +1,21 @@
+find_package(Catch2 REQUIRED)
+
+add_executable(systolix_tests
+  core/file_test.cpp
+  core/quantized_test.cpp
+  support/main.cpp
+  support/test.cpp
+)
+target_link_libraries(systolix_tests PRIVATE
+  Catch2::Catch2
+  systolix_core
+)
+target_compile_definitions(systolix_tests PRIVATE
+  SYSTOLIX_CATCH_VERSION=${Catch2_VERSION_MAJOR}
+  SYSTOLIX_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+)
+# Catch2's macros are slow to optimise, and the time of a test is spent in the libraries.
+target_compile_options(systolix_tests PRIVATE -O0)
+
+include(Catch)
+catch_discover_tests(systolix_tests PROPERTIES SKIP_REGULAR_EXPRESSION "skipped:")
