@@ -19,3 +19,6 @@ target_compile_options(systolix_tests PRIVATE -O0)
 
 include(Catch)
 catch_discover_tests(systolix_tests PROPERTIES SKIP_REGULAR_EXPRESSION "skipped:")
+
+add_test(NAME "the files generated from core/isa.yaml are up to date"
+  COMMAND isa_generator check ${PROJECT_SOURCE_DIR})
