@@ -25,8 +25,13 @@ endif()
 add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off $<$<BOOL:${SYSTOLIX_WERROR}>:-Werror>)
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
 
+include(cmake/schema.cmake)
+
 # Each folder is one library and uses only those above it.
 add_subdirectory(core)
+add_subdirectory(kernels)
+add_subdirectory(frontend)
+add_subdirectory(sim)
 
 include(CTest)
 if(BUILD_TESTING)

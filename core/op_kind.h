@@ -5,6 +5,8 @@
 #include <optional>
 #include <string_view>
 
+#include "core/value.h"
+
 namespace systolix {
 
 // Operands that only describe a shape (axes, sizes, paddings, bounds) are not inputs here: the
@@ -141,6 +143,43 @@ enum class OpKind : uint8_t {
 };
 
 constexpr int kOpKindCount = static_cast<int>(OpKind::kCopy) + 1;
+
+// Kinds of one family share their shape rule and their kernel.
+enum class OpFamily : uint8_t {
+  kProduct,
+  kPool,
+  kUnary,
+  kBinary,
+  kComparison,
+  kAddN,
+  kSelect,
+  kReduction,
+  kNormalization,
+  kResize,
+  kReshape,
+  kMove,
+  kGenerator,
+};
+
+// What every operator of one kind has in common.
+struct OpSignature {
+  static constexpr int kVariadic = -1;
+
+  OpKind kind;
+  std::string_view name;
+  OpFamily family;
+  int input_count;
+  unsigned input_types;      // of the first input: a bit for each DataType
+  size_t options_index = 0;  // of its alternative in Options
+
+  bool accepts(DataType type) const { return (input_types >> static_cast<int>(type) & 1) != 0; }
+};
+
+const OpSignature& signature_of(OpKind kind);
+inline OpFamily family_of(OpKind kind) { return signature_of(kind).family; }
+
+// Whether each output element depends only on the input elements at its place, after broadcasting.
+bool is_elementwise(OpKind kind);
 
 // TFLite's name for the kind, such as "CONV_2D".
 std::string_view name_of(OpKind kind);

@@ -28,6 +28,14 @@ int64_t element_count(std::span<const int32_t> shape);
 std::vector<int64_t> strides_of(const Shape& shape);  // in elements
 std::string to_string(const Shape& shape);            // "[1,32,32,3]"
 
+// items[order[0]], items[order[1]], ...
+template <typename T>
+std::vector<T> permuted(const std::vector<T>& items, const std::vector<int32_t>& order) {
+  std::vector<T> result(order.size());
+  for (size_t i = 0; i < order.size(); ++i) result[i] = items[order[i]];
+  return result;
+}
+
 // Immutable bytes. Copies and slices share their storage.
 class Bytes {
  public:

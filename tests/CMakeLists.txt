@@ -1,14 +1,20 @@
 find_package(Catch2 REQUIRED)
+find_package(ZLIB REQUIRED)
 
 add_executable(systolix_tests
   core/file_test.cpp
   core/quantized_test.cpp
+  sim/reference_test.cpp
   support/main.cpp
+  support/public_models.cpp
   support/test.cpp
 )
 target_link_libraries(systolix_tests PRIVATE
   Catch2::Catch2
   systolix_core
+  systolix_frontend
+  systolix_sim
+  ZLIB::ZLIB
 )
 target_compile_definitions(systolix_tests PRIVATE
   SYSTOLIX_CATCH_VERSION=${Catch2_VERSION_MAJOR}

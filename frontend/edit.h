@@ -1,0 +1,20 @@
+// Small steps that the importer and the rewrites share. Adding a tensor invalidates references to
+// the others.
+#pragma once
+
+#include <vector>
+
+#include "core/graph.h"
+
+namespace systolix {
+
+TensorId add_zero_bias(Graph& graph, int32_t channels);
+
+// A new computed tensor with the type and quantization of `model`.
+TensorId add_tensor_like(Graph& graph, TensorId model, Shape shape);
+
+// An operator that takes the place of `replaced`, or of a part of it.
+Operator make_operator(OpKind kind, std::vector<TensorId> inputs, std::vector<TensorId> outputs,
+                       const Operator& replaced, Options options = {});
+
+}  // namespace systolix

@@ -1,0 +1,112 @@
+#include "kernels/block_copy.h"
+
+#include <algorithm>
+#include <cstring>
+#include <functional>
+
+#include "kernels/elements.h"
+
+namespace systolix {
+namespace {
+
+using Loop = BlockCopy::Loop;
+
+template <typename T>
+void run_loops(std::span<const Loop> loops, const T* source, T* destination) {
+  const Loop loop = loops.empty() ? Loop{} : loops.front();
+  if (loops.size() > 1) {
+    for (int64_t i = 0; i < loop.count; ++i) {
+      run_loops(loops.subspan(1), source + i * loop.source_stride,
+                destination + i * loop.destination_stride);
+    }
+  } else if (loop.source_stride == 1 && loop.destination_stride == 1) {
+    std::copy_n(source, loop.count, destination);
+  } else {
+    for (int64_t i = 0; i < loop.count; ++i) {
+      destination[i * loop.destination_stride] = source[i * loop.source_stride];
+    }
+  }
+}
+
+}  // namespace
+
+int64_t element_count(const BlockCopy& copy) {
+  int64_t count = 1;
+  for (const Loop& loop : copy.loops) count *= loop.count;
+  return count;
+}
+
+BlockCopy normalized(BlockCopy copy) {
+  if (copy.input == BlockCopy::kFill) {
+    copy.source_offset = 0;
+    for (Loop& loop : copy.loops) loop.source_stride = 0;
+  }
+  std::erase_if(copy.loops, [](const Loop& loop) { return loop.count == 1; });
+  std::ranges::stable_sort(copy.loops, std::greater(), &Loop::destination_stride);
+
+  std::vector<Loop> merged;
+  for (Loop loop : copy.loops) {
+    if (!merged.empty() && merged.back().source_stride == loop.count * loop.source_stride &&
+        merged.back().destination_stride == loop.count * loop.destination_stride) {
+      loop.count *= merged.back().count;
+      merged.pop_back();
+    }
+    merged.push_back(loop);
+  }
+  copy.loops = std::move(merged);
+  return copy;
+}
+
+BlockCopy strided_read(const Shape& shape, const std::vector<int64_t>& strides, int64_t offset) {
+  BlockCopy copy;
+  copy.source_offset = offset;
+  const std::vector<int64_t> dense = strides_of(shape);
+  for (size_t axis = 0; axis < shape.size(); ++axis)
+    copy.loops.push_back({shape[axis], strides[axis], dense[axis]});
+  return normalized(copy);
+}
+
+std::vector<int64_t> broadcast_strides(const Shape& shape, size_t rank) {
+  std::vector<int64_t> strides = strides_of(shape);
+  for (size_t axis = 0; axis < shape.size(); ++axis) {
+    if (shape[axis] == 1) strides[axis] = 0;
+  }
+  strides.insert(strides.begin(), rank - shape.size(), 0);
+  return strides;
+}
+
+void run_copy(const BlockCopy& copy, DataType type, const uint8_t* source, uint8_t* destination) {
+  if (element_count(copy) == 0) return;
+  with_element_type(type, [&]<typename T>(T fill) {
+    T* to = reinterpret_cast<T*>(destination) + copy.destination_offset;
+    if (copy.input == BlockCopy::kFill) {
+      std::memcpy(&fill, &copy.fill, sizeof fill);
+      run_loops<T>(normalized(copy).loops, &fill, to);
+    } else {
+      run_loops<T>(copy.loops, reinterpret_cast<const T*>(source) + copy.source_offset, to);
+    }
+  });
+}
+
+Value read_strided(const Value& value, const Shape& shape, const std::vector<int64_t>& strides) {
+  const BlockCopy copy = strided_read(shape, strides);
+  const int64_t count = element_count(shape);
+  const bool keeps_order =
+      count == element_count(value.shape) && copy.loops == std::vector<Loop>{{count, 1, 1}};
+  if (keeps_order) return {value.type, shape, value.bytes};
+
+  std::vector<uint8_t> bytes(count * size_of(value.type));
+  run_copy(copy, value.type, value.bytes.data(), bytes.data());
+  return {value.type, shape, Bytes(std::move(bytes))};
+}
+
+Value broadcast(const Value& value, const Shape& shape) {
+  return read_strided(value, shape, broadcast_strides(value.shape, shape.size()));
+}
+
+Value transpose(const Value& value, const std::vector<int32_t>& order) {
+  return read_strided(value, permuted(value.shape, order),
+                      permuted(strides_of(value.shape), order));
+}
+
+}  // namespace systolix

@@ -1,0 +1,165 @@
+#include "kernels/normalize.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+#include "core/quantized.h"
+#include "kernels/elements.h"
+#include "kernels/fixed_point.h"
+
+namespace systolix {
+namespace {
+
+// Each function below rewrites one row in place.
+using RealRow = std::span<float>;
+using QuantizedRow = std::span<int16_t>;  // enters less the zero point, leaves as stored values
+
+constexpr int32_t kLargestInt32 = std::numeric_limits<int32_t>::max();
+
+void softmax(RealRow row, float beta) {
+  const float largest = std::ranges::max(row);
+  float sum = 0;
+  for (float& x : row) {
+    x = std::exp((x - largest) * beta);
+    sum += x;
+  }
+  for (float& x : row) x /= sum;
+}
+
+void log_softmax(RealRow row) {
+  const float largest = std::ranges::max(row);
+  float sum = 0;
+  for (const float x : row) sum += std::exp(x - largest);
+  const float log_sum = std::log(sum);
+  for (float& x : row) x = x - largest - log_sum;
+}
+
+float sum_of_squares(std::span<const float> row) {
+  float sum = 0;
+  for (const float x : row) sum += x * x;
+  return sum;
+}
+
+void l2_normalize(RealRow row) {
+  const float norm = std::max(std::sqrt(sum_of_squares(row)), 1e-6F);
+  for (float& x : row) x /= norm;
+}
+
+void normalize_response(RealRow row, const ResponseNormOptions& options) {
+  const std::vector<float> input(row.begin(), row.end());
+  for (int64_t i = 0; i < std::ssize(input); ++i) {
+    const int64_t begin = std::max<int64_t>(i - options.radius, 0);
+    const int64_t end = std::min<int64_t>(i + options.radius, std::ssize(input));
+    const float energy = sum_of_squares(std::span(input).subspan(begin, end - begin));
+    row[i] *= std::pow(options.bias + options.alpha * energy, -options.beta);
+  }
+}
+
+// Both functions depend only on how far each element lies below the largest of its row.
+class QuantizedSoftmax {
+ public:
+  QuantizedSoftmax(float input_scale, float beta, Range range)
+      : to_q5_(quantize_multiplier(
+            std::min<double>(double{beta} * input_scale * kOneInQ5, kLargestInt32))),
+        reach_((31 * kOneInQ5) >> std::max(to_q5_.shift, 0)),
+        range_(range) {
+    for (int depth = 0; depth <= std::min(reach_, 255); ++depth)
+      exps_[depth] = fixed_exp(exponent(depth));
+  }
+
+  void softmax(QuantizedRow row) const {
+    const int largest = std::ranges::max(row);
+    const auto [mantissa, shift] = fixed_reciprocal(sum_in_q12(row, largest));
+    for (int16_t& x : row) {
+      // From Q0 over a sum with 19 fraction bits, to steps of 1/256.
+      const int64_t steps = rounding_shift(high_product(mantissa, exps_[largest - x]), 4 - shift);
+      x = static_cast<int16_t>(range_.clamp(steps + range_.min));
+    }
+  }
+
+  void log_softmax(QuantizedRow row) const {
+    const int largest = std::ranges::max(row);
+    const auto sum =
+        static_cast<int32_t>(std::min<int64_t>(sum_in_q12(row, largest), kLargestInt32));
+    const int32_t log_sum = fixed_log(sum);
+    for (int16_t& x : row) {
+      // From Q5 to steps of 1/16. What lies out of reach is far below the range.
+      const int depth = largest - x;
+      const int64_t steps = rounding_shift(int64_t{exponent(depth)} - log_sum, 22);
+      x = static_cast<int16_t>(depth > reach_ ? range_.min : range_.clamp(steps + range_.max));
+    }
+  }
+
+ private:
+  static constexpr int32_t kOneInQ5 = 1 << 26;
+
+  int32_t exponent(int depth) const { return scale_double_rounding(-depth, to_q5_); }
+
+  int64_t sum_in_q12(QuantizedRow row, int largest) const {
+    int64_t sum = 0;
+    for (const int16_t x : row) sum += rounding_shift(exps_[largest - x], 12);
+    return sum;
+  }
+
+  Multiplier to_q5_;
+  int32_t reach_;  // the greatest depth whose exponent surely fits Q5
+  Range range_;
+  std::array<int32_t, 256> exps_{};
+};
+
+void l2_normalize(QuantizedRow row, Range range) {
+  int64_t energy = 0;
+  for (const int64_t x : row) energy += x * x;
+  auto multiplier =
+      fixed_inverse_sqrt(static_cast<int32_t>(std::min<int64_t>(energy, kLargestInt32)));
+  // The result is in steps of 1/128. TFLite's int8 kernel puts that factor in the shift, and its
+  // uint8 kernel in the operand, so they round differently.
+  const bool is_signed = range.min < 0;
+  if (is_signed) multiplier.shift += 7;
+  for (int16_t& x : row) {
+    const int32_t steps = scale_double_rounding(is_signed ? x : 128 * x, multiplier);
+    x = static_cast<int16_t>(range.clamp(int64_t{steps} + range.min + 128));
+  }
+}
+
+template <typename T, typename Action>
+void for_each_row(std::vector<T>& elements, size_t length, const Action& action) {
+  for (size_t at = 0; at < elements.size(); at += length)
+    action(std::span(elements).subspan(at, length));
+}
+
+Value normalize_reals(const Operator& op, std::span<const float> input, const Tensor& output) {
+  std::vector<float> elements(input.begin(), input.end());
+  for_each_row(elements, output.shape.back(), [&](RealRow row) {
+    if (op.kind == OpKind::kSoftmax) return softmax(row, op.get<SoftmaxOptions>().beta);
+    if (op.kind == OpKind::kLogSoftmax) return log_softmax(row);
+    if (op.kind == OpKind::kL2Normalization) return l2_normalize(row);
+    normalize_response(row, op.get<ResponseNormOptions>());
+  });
+  return make_value(output, std::move(elements));
+}
+
+}  // namespace
+
+Value evaluate_normalization(const Graph& graph, const Operator& op, const Value& input) {
+  const Tensor& output = graph.output(op);
+  if (input.type == DataType::kFloat32) return normalize_reals(op, input.bytes.as<float>(), output);
+
+  std::vector<int16_t> elements = centered(input, graph.input(op).zero_point());
+  const size_t length = output.shape.back();
+  const Range range = range_of(output.type);
+  if (op.kind == OpKind::kL2Normalization) {
+    for_each_row(elements, length, [&](QuantizedRow row) { l2_normalize(row, range); });
+  } else {
+    const bool is_log = op.kind == OpKind::kLogSoftmax;
+    const QuantizedSoftmax kernel(graph.input(op).scale(),
+                                  is_log ? 1 : op.get<SoftmaxOptions>().beta, range);
+    for_each_row(elements, length,
+                 [&](QuantizedRow row) { is_log ? kernel.log_softmax(row) : kernel.softmax(row); });
+  }
+  return make_value(output, map_to<uint8_t>(elements, [](int16_t x) { return x; }));
+}
+
+}  // namespace systolix

@@ -1,0 +1,36 @@
+// Convolutions and matrix products (OpFamily::kProduct).
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/graph.h"
+#include "core/quantized.h"
+
+namespace systolix {
+
+// sum = bias[c] + the sum of (x - input_zero_point) * (w - weight_zero_point), in 32 bits;
+// y = requantize(sum, c). In BATCH_MATMUL the right operand plays the weights, and there is no
+// bias.
+struct ProductParams {
+  int32_t input_zero_point = 0;
+  int32_t weight_zero_point = 0;  // 0 where TFLite ignores the stored one
+  int32_t output_zero_point = 0;
+  Range range;
+  Rounding rounding = Rounding::kDouble;
+  std::vector<double> scales;           // one for each output channel; what kLitert multiplies by
+  std::vector<Multiplier> multipliers;  // the same, in fixed point
+
+  int32_t requantize(int32_t sum, size_t channel) const {
+    const int64_t scaled = rounding == Rounding::kLitert
+                               ? scale_litert(sum, scales[channel])
+                               : scale_double_rounding(sum, multipliers[channel]);
+    return range.clamp(scaled + output_zero_point);
+  }
+};
+
+ProductParams product_params(const Graph& graph, const Operator& op);
+
+Value evaluate_product(const Graph& graph, const Operator& op, std::span<const Value> inputs);
+
+}  // namespace systolix

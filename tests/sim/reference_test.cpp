@@ -1,0 +1,28 @@
+#include "sim/reference.h"
+
+#include "tests/support/public_models.h"
+#include "tests/support/test.h"
+
+namespace systolix {
+
+TEST_CASE("the reference equals TFLite on every tensor of the public models", "[sim]") {
+  for (const auto& folder : public_model_folders()) {
+    const PublicModel model = load_public_model(folder);
+    for (const PublicCase& example : model.cases) {
+      size_t equal = 0;
+      std::string first_difference;
+      run_reference(
+          model.graph, example.inputs, [&](const Operator& op, TensorId id, const Value& value) {
+            if (fingerprint(value) == example.fingerprints.at(id)) {
+              ++equal;
+            } else if (first_difference.empty()) {
+              first_difference = fmt::format("{} (operator {})", name_of(op.kind), op.origin);
+            }
+          });
+      CAPTURE(folder, example.name, first_difference);
+      CHECK(equal == example.fingerprints.size());
+    }
+  }
+}
+
+}  // namespace systolix

@@ -1,0 +1,85 @@
+#include "tests/support/public_models.h"
+
+#include <fmt/format.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "core/file.h"
+#include "frontend/import.h"
+#include "tests/support/test.h"
+
+namespace systolix {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A C-order .npy file ends with its elements.
+Value read_array(const fs::path& path, const Tensor& tensor) {
+  const std::vector<uint8_t> file = read_file(path);
+  REQUIRE(std::ssize(file) > tensor.byte_size());
+  return {tensor.type, tensor.shape,
+          Bytes(std::vector(file.end() - tensor.byte_size(), file.end()))};
+}
+
+Shape array_shape(const fs::path& path) {
+  std::istringstream text(read_text_file(path));
+  text.ignore(1024, '(');
+  Shape shape;
+  for (int32_t extent = 0; text >> extent; text.ignore()) shape.push_back(extent);
+  return shape;
+}
+
+std::vector<Value> read_arrays(const fs::path& folder, std::string_view stem, const Graph& graph,
+                               const std::vector<Port>& ports) {
+  std::vector<Value> values(ports.size());
+  for (size_t k = 0; k < ports.size(); ++k) {
+    values[k] =
+        read_array(folder / fmt::format("{}_{}.npy", stem, k), graph.tensors[ports[k].tensor]);
+  }
+  return values;
+}
+
+// The columns are operator, tensor, and then the three of a fingerprint.
+std::map<TensorId, std::string> read_fingerprints(const fs::path& path) {
+  std::istringstream table(read_text_file(path));
+  std::string rest;
+  std::getline(table, rest);
+  std::map<TensorId, std::string> fingerprints;
+  for (int op = 0, tensor = 0; table >> op >> tensor >> std::ws && std::getline(table, rest);)
+    fingerprints[tensor] = rest;
+  return fingerprints;
+}
+
+}  // namespace
+
+std::vector<fs::path> public_model_folders() {
+  const std::optional<fs::path> root = shared_models();
+  if (!root) return {};
+  std::vector<fs::path> folders(fs::directory_iterator(*root), {});
+  std::erase_if(folders,
+                [](const fs::path& folder) { return !fs::exists(folder / "model.tflite"); });
+  std::ranges::sort(folders);
+  REQUIRE_FALSE(folders.empty());
+  return folders;
+}
+
+PublicModel load_public_model(const fs::path& folder) {
+  const ImportOptions options{{{"", array_shape(folder / "noise/input_0.npy")}}, {}};
+  PublicModel model{import_model(folder / "model.tflite", options), {}};
+  for (const char* name : {"smooth", "noise"}) {
+    model.cases.push_back({name,
+                           read_arrays(folder / name, "input", model.graph, model.graph.inputs),
+                           read_arrays(folder / name, "output", model.graph, model.graph.outputs),
+                           read_fingerprints(folder / name / "tensors.tsv")});
+  }
+  return model;
+}
+
+std::string fingerprint(const Value& value) {
+  return fmt::format("{}\t{}\t{:08x}", name_of(value.type), fmt::join(value.shape, ","),
+                     crc32_z(0, value.bytes.data(), value.bytes.size()));
+}
+
+}  // namespace systolix
