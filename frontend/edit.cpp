@@ -21,4 +21,14 @@ Operator make_operator(OpKind kind, std::vector<TensorId> inputs, std::vector<Te
       replaced.origin};
 }
 
+void rewrite_operators(Graph& graph, const std::function<Replacement(const Operator&)>& rewrite) {
+  std::vector<Operator> rewritten;
+  for (const Operator& op : graph.operators) {
+    Replacement replacement = rewrite(op);
+    if (replacement.empty()) rewritten.push_back(op);
+    for (Operator& part : replacement) rewritten.push_back(std::move(part));
+  }
+  graph.operators = std::move(rewritten);
+}
+
 }  // namespace systolix

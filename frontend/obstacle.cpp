@@ -15,11 +15,9 @@ std::string way_out(std::string_view code) {
   const auto convert = [](std::string_view lead) {
     return fmt::format("{}\n{}", lead, kConverterSettings);
   };
-  if (code == "float-model") return convert("Quantize the model to int8 when converting it:");
-  if (code == "hybrid-model") {
+  if (code == "float-model" || code == "hybrid-model") {
     return convert(
-        "Only the weights are quantized. Give the converter sample inputs, so that it quantizes "
-        "the activations too:");
+        "Convert the model with sample inputs, so that weights and activations both become int8:");
   }
   if (code == "16-bit-model") return convert("Convert the model with 8-bit activations:");
   if (code == "unsupported-quantization")
@@ -56,18 +54,18 @@ std::string list_indices(std::span<const int32_t> indices) {
 
 std::string explain(std::span<const Obstacle> obstacles, std::string_view cut_at) {
   using NameAndReason = std::pair<std::string_view, std::string_view>;
-  std::map<std::string_view, std::map<NameAndReason, std::vector<int32_t>>> causes;
+  std::map<std::string, std::map<NameAndReason, std::vector<int32_t>>> by_way_out;
   for (const Obstacle& obstacle : obstacles) {
-    causes[obstacle.code][{obstacle.operator_name, obstacle.reason}].push_back(
+    by_way_out[way_out(obstacle.code)][{obstacle.operator_name, obstacle.reason}].push_back(
         obstacle.operator_index);
   }
 
   std::string text = "the model cannot be compiled:";
-  for (const auto& [code, groups] : causes) {
+  for (const auto& [advice, groups] : by_way_out) {
     for (const auto& [group, indices] : groups) {
       text += fmt::format("\n- {} ({}) {}", group.first, list_indices(indices), group.second);
     }
-    text += "\n  " + way_out(code);
+    text += "\n  " + advice;
   }
   if (!cut_at.empty())
     text += fmt::format("\nTo compile the part that comes before, add: --cut-at {}", cut_at);

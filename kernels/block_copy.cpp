@@ -57,6 +57,13 @@ BlockCopy normalized(BlockCopy copy) {
   return copy;
 }
 
+bool is_sequential(const BlockCopy& copy) {
+  const bool in_order =
+      copy.loops.empty() || copy.loops == std::vector<Loop>{{element_count(copy), 1, 1}};
+  return in_order && copy.input != BlockCopy::kFill && copy.source_offset == 0 &&
+         copy.destination_offset == 0;
+}
+
 BlockCopy strided_read(const Shape& shape, const std::vector<int64_t>& strides, int64_t offset) {
   BlockCopy copy;
   copy.source_offset = offset;
@@ -88,16 +95,16 @@ void run_copy(const BlockCopy& copy, DataType type, const uint8_t* source, uint8
   });
 }
 
-Value read_strided(const Value& value, const Shape& shape, const std::vector<int64_t>& strides) {
-  const BlockCopy copy = strided_read(shape, strides);
-  const int64_t count = element_count(shape);
-  const bool keeps_order =
-      count == element_count(value.shape) && copy.loops == std::vector<Loop>{{count, 1, 1}};
-  if (keeps_order) return {value.type, shape, value.bytes};
-
-  std::vector<uint8_t> bytes(count * size_of(value.type));
+Bytes read_copy(const Value& value, const BlockCopy& copy) {
+  const size_t size = element_count(copy) * size_of(value.type);
+  if (is_sequential(copy)) return value.bytes.slice(0, size);
+  std::vector<uint8_t> bytes(size);
   run_copy(copy, value.type, value.bytes.data(), bytes.data());
-  return {value.type, shape, Bytes(std::move(bytes))};
+  return Bytes(std::move(bytes));
+}
+
+Value read_strided(const Value& value, const Shape& shape, const std::vector<int64_t>& strides) {
+  return {value.type, shape, read_copy(value, strided_read(shape, strides))};
 }
 
 Value broadcast(const Value& value, const Shape& shape) {

@@ -4,6 +4,7 @@ find_package(ZLIB REQUIRED)
 add_executable(systolix_tests
   core/file_test.cpp
   core/quantized_test.cpp
+  frontend/public_models_test.cpp
   sim/reference_test.cpp
   support/main.cpp
   support/public_models.cpp

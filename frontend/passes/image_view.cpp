@@ -1,0 +1,29 @@
+#include "frontend/passes/image_view.h"
+
+namespace systolix {
+
+std::vector<int32_t> ImageView::operator()(std::vector<int32_t> per_axis,
+                                           int32_t for_added_axis) const {
+  if (added_axis) per_axis.insert(per_axis.begin() + *added_axis, for_added_axis);
+  return per_axis;
+}
+
+std::optional<ImageView> find_image_view(const Shape& tensor, const Shape& image) {
+  if (tensor.size() < 3) return std::nullopt;
+  for (const ImageView view : {ImageView{}, ImageView{1}, ImageView{2}}) {
+    if (view(tensor, 1) == image) return view;
+  }
+  return std::nullopt;
+}
+
+const Operator* producer_before_reshapes(const Graph& graph, const std::vector<TensorUse>& uses,
+                                         TensorId id) {
+  while (const std::optional<int> index = uses[id].producer) {
+    const Operator& producer = graph.operators[*index];
+    if (family_of(producer.kind) != OpFamily::kReshape) return &producer;
+    id = producer.inputs[0];
+  }
+  return nullptr;
+}
+
+}  // namespace systolix

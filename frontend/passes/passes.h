@@ -1,0 +1,44 @@
+// The graph rewrites, one file each. All are exact; frontend/simplify.cpp gives their order.
+#pragma once
+
+#include "core/graph.h"
+
+namespace systolix {
+
+// Drops the operators, and the outputs of moves, that no output of the graph depends on.
+void remove_dead_code(Graph& graph);
+
+// Computes now what does not depend on the inputs' values.
+void fold_constants(Graph& graph);
+
+// BATCH_MATMUL with a constant operand becomes one FULLY_CONNECTED for each constant matrix,
+// between two moves.
+void matmul_to_fully_connected(Graph& graph);
+
+// A depthwise convolution of one input channel becomes a CONV_2D.
+void depthwise_to_convolution(Graph& graph);
+
+// A uint8 CONCATENATION that changes scales gets a LOOKUP before each such input.
+void separate_rescaling(Graph& graph);
+
+// Each 8-bit tensor that is an elementwise function of one other becomes a LOOKUP of that one,
+// whatever types the steps between them have.
+void form_lookups(Graph& graph);
+
+// An 8-bit ADD_N becomes PACK and SUM, which is how it is defined.
+void add_n_to_sum(Graph& graph);
+
+// SPACE_TO_BATCH_ND, a convolution and BATCH_TO_SPACE_ND become the dilated convolution that the
+// converter made them from.
+void restore_dilation(Graph& graph);
+
+// A window that reads a padded image reads the image itself, with more padding of its own.
+void fold_padding(Graph& graph);
+
+// Where only moves read the result of one strided copy, they read its source instead.
+void compose_moves(Graph& graph);
+
+// Moves that keep the order of the bytes become RESHAPE. Chains of those become one, or none.
+void simplify_reshapes(Graph& graph);
+
+}  // namespace systolix
