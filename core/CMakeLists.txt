@@ -1,5 +1,6 @@
 find_package(fmt REQUIRED)
 find_package(yaml-cpp REQUIRED)
+find_package(ZLIB REQUIRED)
 
 add_library(systolix_core
   error.cpp
@@ -9,13 +10,27 @@ add_library(systolix_core
   isa_codec.cpp
   move_shapes.cpp
   op_kind.cpp
+  program.cpp
   quantized.cpp
   shapes.cpp
   subgraph.cpp
+  target.cpp
+  target_file.cpp
+  target_keys.cpp
   value.cpp
   verify.cpp
 )
 systolix_add_schema(systolix_core graph_format.fbs)
-target_link_libraries(systolix_core PUBLIC fmt::fmt)
+target_link_libraries(systolix_core PUBLIC fmt::fmt PRIVATE yaml-cpp ZLIB::ZLIB)
+
+# The presets are built in, as the initializers of an array in target_file.cpp.
+set(presets "")
+foreach(name default zynq7020 ecp5 tiny large)
+  set(path ${PROJECT_SOURCE_DIR}/targets/${name}.yaml)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  file(READ ${path} yaml)
+  string(APPEND presets "{\"${name}\", R\"yaml(${yaml})yaml\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT presets.inc CONTENT "@presets@" @ONLY)
 
 add_subdirectory(isa_generator)
