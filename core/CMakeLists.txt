@@ -11,6 +11,9 @@ add_library(systolix_core
   move_shapes.cpp
   op_kind.cpp
   program.cpp
+  program_check.cpp
+  program_file.cpp
+  program_tables.cpp
   quantized.cpp
   shapes.cpp
   subgraph.cpp
@@ -21,6 +24,7 @@ add_library(systolix_core
   verify.cpp
 )
 systolix_add_schema(systolix_core graph_format.fbs)
+systolix_add_schema(systolix_core program_file.fbs)
 target_link_libraries(systolix_core PUBLIC fmt::fmt PRIVATE yaml-cpp ZLIB::ZLIB)
 
 # The presets are built in, as the initializers of an array in target_file.cpp.

@@ -1,0 +1,113 @@
+// The envelope of a program file: a size-prefixed FlatBuffer, and then the CRC-32 of all of that.
+#include "core/program_file.h"
+
+#include <zlib.h>
+
+#include <cstring>
+
+#include "core/error.h"
+#include "core/file.h"
+#include "core/program_tables.h"
+
+namespace systolix {
+namespace {
+
+constexpr size_t kWordBytes = 4;  // of the size, of the checksum and of an identifier
+constexpr size_t kIdentifierOffset = 8;
+
+uint32_t checksum(std::span<const uint8_t> bytes) { return crc32_z(0, bytes.data(), bytes.size()); }
+
+uint32_t word_at(std::span<const uint8_t> bytes, size_t offset) {
+  uint32_t word = 0;
+  std::memcpy(&word, bytes.data() + offset, kWordBytes);
+  return word;
+}
+
+bool has_identifier(std::span<const uint8_t> bytes, size_t offset, const char* identifier) {
+  return bytes.size() >= offset + kWordBytes &&
+         std::memcmp(bytes.data() + offset, identifier, kWordBytes) == 0;
+}
+
+// The FlatBuffer with its size prefix.
+std::span<const uint8_t> open_envelope(std::span<const uint8_t> bytes) {
+  if (has_identifier(bytes, kWordBytes, "TFL3")) {
+    fail("not-a-program", "this is a model, not a program; `systolix compile` makes one from it");
+  }
+  if (bytes.size() < kIdentifierOffset + kWordBytes) {
+    fail("truncated-program", "the file is truncated or no program: it has only {} bytes",
+         bytes.size());
+  }
+  if (!looks_like_program(bytes)) fail("not-a-program", "this is not a Systolix program");
+
+  const size_t expected = word_at(bytes, 0) + 2 * kWordBytes;
+  if (bytes.size() < expected) {
+    fail("truncated-program", "the program is truncated: it has {} of its {} bytes", bytes.size(),
+         expected);
+  }
+  if (bytes.size() > expected) {
+    fail("corrupt-program", "the program is corrupt: it has {} bytes, but should have {}",
+         bytes.size(), expected);
+  }
+  const auto buffer = bytes.first(expected - kWordBytes);
+  if (checksum(buffer) != word_at(bytes, buffer.size())) {
+    fail("corrupt-program", "the program is corrupt: its checksum does not match");
+  }
+  return buffer;
+}
+
+void check_version(const char* what, int found, int known) {
+  if (found <= known) return;
+  fail("newer-program",
+       "the program has {} version {}, but this release knows up to {}; use a newer Systolix, or "
+       "compile the model again",
+       what, found, known);
+}
+
+}  // namespace
+
+std::vector<uint8_t> serialize_program(const Program& program) {
+  constexpr size_t kRoomForTables = 1 << 20;
+  flatbuffers::FlatBufferBuilder builder(program.constants.size() + kRoomForTables);
+  program_file::FinishSizePrefixedProgramBuffer(builder, write_tables(builder, program));
+  const std::span buffer(builder.GetBufferPointer(), builder.GetSize());
+  const uint32_t sum = checksum(buffer);
+  std::vector<uint8_t> bytes(buffer.size() + kWordBytes);
+  std::memcpy(bytes.data(), buffer.data(), buffer.size());
+  std::memcpy(bytes.data() + buffer.size(), &sum, kWordBytes);
+  return bytes;
+}
+
+bool looks_like_program(std::span<const uint8_t> bytes) {
+  return has_identifier(bytes, kIdentifierOffset, program_file::ProgramIdentifier());
+}
+
+Program deserialize_program(std::span<const uint8_t> bytes) {
+  const std::span<const uint8_t> buffer = open_envelope(bytes);
+  constexpr int kMaxDepth = 8;
+  const auto max_tables = static_cast<flatbuffers::uoffset_t>(buffer.size() / kWordBytes);
+  flatbuffers::Verifier verifier(buffer.data(), buffer.size(), kMaxDepth, max_tables);
+  if (!program_file::VerifySizePrefixedProgramBuffer(verifier)) {
+    fail("corrupt-program", "the program is corrupt: its structure is damaged");
+  }
+  const program_file::Program& tables = *program_file::GetSizePrefixedProgram(buffer.data());
+  check_version("format", tables.format_version(), kProgramFormatVersion);
+  check_version("instruction set", tables.isa_version(), isa::kVersion);
+  Program program = read_tables(tables, buffer.size());
+  check_program(program);
+  return program;
+}
+
+void save_program(const std::filesystem::path& path, const Program& program) {
+  write_file(path, serialize_program(program));
+}
+
+Program load_program(const std::filesystem::path& path) {
+  const std::vector<uint8_t> bytes = read_file(path);
+  try {
+    return deserialize_program(bytes);
+  } catch (const UserError& error) {
+    fail(error.code(), "{}: {}", path.string(), error.what());
+  }
+}
+
+}  // namespace systolix
