@@ -14,6 +14,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # The SystemC engine is a plug-in, which links the same libraries as the command.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_options(-fno-semantic-interposition)
+set(CMAKE_BUILD_RPATH ${PROJECT_BINARY_DIR})
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
 find_program(CCACHE ccache)
 if(CCACHE)
@@ -31,6 +33,7 @@ include(cmake/schema.cmake)
 add_subdirectory(core)
 add_subdirectory(kernels)
 add_subdirectory(frontend)
+add_subdirectory(runtime)
 add_subdirectory(sim)
 
 include(CTest)

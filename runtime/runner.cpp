@@ -1,0 +1,99 @@
+#include "runtime/runner.h"
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "kernels/evaluate.h"
+
+namespace systolix {
+namespace {
+
+class Run {
+ public:
+  explicit Run(const Program& program) {
+    for (size_t i = 0; i < memory_.size(); ++i) {
+      const auto region = static_cast<isa::Region>(i);
+      if (region == isa::Region::kConstants) memory_[i] = program.constants;
+      memory_[i].resize(program.region_bytes(region));
+    }
+  }
+
+  void write(std::span<const ProgramTensor> tensors, std::span<const Value> values) {
+    for (size_t i = 0; i < tensors.size(); ++i) {
+      const std::span<uint8_t> place = locate(tensors[i]);
+      SYSTOLIX_CHECK(values[i].bytes.size() == place.size(), "tensor '{}'", tensors[i].name);
+      std::copy(values[i].bytes.begin(), values[i].bytes.end(), place.begin());
+      record(tensors[i], values[i]);
+    }
+  }
+
+  std::vector<Value> read(std::span<const ProgramTensor> tensors) {
+    std::vector<Value> values;
+    for (const ProgramTensor& tensor : tensors) {
+      const std::span<uint8_t> place = locate(tensor);
+      values.push_back({tensor.type, tensor.shape, Bytes(std::vector(place.begin(), place.end()))});
+      record(tensor, values.back());
+    }
+    return values;
+  }
+
+  Regions regions() { return {memory_[0], memory_[1], memory_[2], memory_[3]}; }
+  const std::map<TensorId, Value>& model_tensors() const { return model_tensors_; }
+
+ private:
+  std::span<uint8_t> locate(const ProgramTensor& tensor) {
+    return regions()[static_cast<size_t>(tensor.region)].subspan(tensor.offset, tensor.byte_size());
+  }
+
+  void record(const ProgramTensor& tensor, const Value& value) {
+    if (tensor.model_index != kNoModelTensor) model_tensors_[tensor.model_index] = value;
+  }
+
+  std::array<std::vector<uint8_t>, std::tuple_size_v<Regions>> memory_;
+  std::map<TensorId, Value> model_tensors_;
+};
+
+}  // namespace
+
+void check_inputs(const Program& program, std::span<const Value> inputs) {
+  if (inputs.size() != program.inputs.size()) {
+    fail("bad-input", "the model takes {} input{}, not {}", program.inputs.size(),
+         program.inputs.size() == 1 ? "" : "s", inputs.size());
+  }
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    const ProgramTensor& wanted = program.inputs[i];
+    if (inputs[i].type != wanted.type) {
+      fail("bad-input", "input '{}' must have type {}, not {}", wanted.name, name_of(wanted.type),
+           name_of(inputs[i].type));
+    }
+    if (inputs[i].shape != wanted.shape) {
+      fail("bad-input", "input '{}' must have shape {}, not {}", wanted.name,
+           to_string(wanted.shape), to_string(inputs[i].shape));
+    }
+  }
+}
+
+RunResult run_program(const Program& program, Device& device, std::span<const Value> inputs,
+                      const Progress& progress) {
+  check_inputs(program, inputs);
+  Run run(program);
+  run.write(program.inputs, inputs);
+
+  RunResult result;
+  const Progress segment_progress = [&](int64_t cycles) {
+    if (progress) progress(result.counters.cycles + cycles);
+  };
+  for (const Step& step : program.steps) {
+    if (const auto* segment = std::get_if<Segment>(&step)) {
+      result.counters += device.run(*segment, run.regions(), segment_progress);
+    } else {
+      const auto& host = std::get<HostStep>(step);
+      run.write(host.outputs, evaluate_graph(host.graph, run.read(host.inputs)));
+    }
+  }
+  result.outputs = run.read(program.outputs);
+  result.tensors = run.model_tensors();
+  return result;
+}
+
+}  // namespace systolix
