@@ -1,0 +1,106 @@
+#include "sim/rtl/build_cache.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+
+#include "core/error.h"
+#include "core/file.h"
+#include "sim/rtl/environment.h"
+
+namespace systolix {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t kDigestLength = 16;
+
+std::string digest(std::string_view bytes) {
+  return fmt::format("{:0{}x}", std::hash<std::string_view>()(bytes), kDigestLength);
+}
+
+[[noreturn]] void fail_to_write(const fs::path& path, const std::string& reason) {
+  fail("cannot-write", "cannot write '{}': {}; set SYSTOLIX_CACHE to a folder that can be written",
+       path.string(), reason);
+}
+
+bool is_intact(const fs::path& entry) {
+  std::error_code error;
+  if (!fs::is_regular_file(entry, error)) return false;
+  const std::string bytes = read_text_file(entry);
+  return bytes.size() >= kDigestLength &&
+         bytes.ends_with(digest({bytes.data(), bytes.size() - kDigestLength}));
+}
+
+// The system drops the lock when its process ends, however that happens.
+class FileLock {
+ public:
+  explicit FileLock(const fs::path& path)
+      : descriptor_(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
+    if (descriptor_ < 0) fail_to_write(path, std::strerror(errno));
+    while (flock(descriptor_, LOCK_EX) != 0 && errno == EINTR) continue;
+  }
+  FileLock(const FileLock&) = delete;
+  FileLock& operator=(const FileLock&) = delete;
+  ~FileLock() { close(descriptor_); }
+
+ private:
+  int descriptor_;
+};
+
+// A new folder inside `parent`, since the compilers of a killed build may still be writing to
+// theirs. What such builds left goes with it.
+class WorkFolder {
+ public:
+  explicit WorkFolder(const fs::path& parent) {
+    std::error_code error;
+    fs::create_directory(parent, error);
+    std::string name = parent / "XXXXXX";
+    if (mkdtemp(name.data()) == nullptr) fail_to_write(parent, std::strerror(errno));
+    path_ = name;
+  }
+  WorkFolder(const WorkFolder&) = delete;
+  WorkFolder& operator=(const WorkFolder&) = delete;
+  ~WorkFolder() {
+    std::error_code ignored;
+    fs::remove_all(path_.parent_path(), ignored);
+  }
+
+  const fs::path& path() const { return path_; }
+
+ private:
+  fs::path path_;
+};
+
+}  // namespace
+
+fs::path default_cache_folder() {
+  if (const auto folder = environment("SYSTOLIX_CACHE")) return *folder;
+  // The XDG specification has relative paths ignored.
+  const fs::path xdg = environment("XDG_CACHE_HOME").value_or("");
+  if (xdg.is_absolute()) return xdg / "systolix";
+  if (const auto home = environment("HOME")) return fs::path(*home) / ".cache" / "systolix";
+  fail("no-cache", "HOME is not set; set SYSTOLIX_CACHE to a folder for the built simulators");
+}
+
+fs::path cached_file(const fs::path& cache, const std::string& recipe, const Build& build) {
+  fs::path entry = fs::absolute(cache) / digest(recipe);
+  if (is_intact(entry)) return entry;
+
+  std::error_code error;
+  fs::create_directories(cache, error);
+  if (error) fail_to_write(cache, error.message());
+  const FileLock lock(entry.string() + ".lock");
+  if (is_intact(entry)) return entry;  // another process built it while we waited
+
+  const WorkFolder work(entry.string() + ".work");
+  const std::string bytes = read_text_file(build(work.path()));
+  write_file(entry, bytes + digest(bytes));
+  return entry;
+}
+
+}  // namespace systolix

@@ -1,0 +1,36 @@
+#include "sim/rtl/options.h"
+
+#include <charconv>
+
+#include "core/error.h"
+#include "sim/rtl/build_cache.h"
+#include "sim/rtl/environment.h"
+
+namespace systolix {
+namespace {
+
+int number_from(const char* variable) {
+  const std::string text = environment(variable).value_or("0");
+  int number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || *end != '\0' || number < 0) {
+    fail("bad-environment", "{} is '{}'; it must be a number from 0 to 2147483647", variable, text);
+  }
+  return number;
+}
+
+}  // namespace
+
+RtlOptions RtlOptions::from_environment() {
+  return {
+      .cache = default_cache_folder(),
+      .sources = environment("SYSTOLIX_RTL_DIR").value_or(""),
+      .trace = environment("SYSTOLIX_TRACE").value_or(""),
+      .assertions = number_from("SYSTOLIX_ASSERT") != 0,
+      .state_seed = number_from("SYSTOLIX_RANDOM_STATE"),
+      .stall_seed = number_from("SYSTOLIX_RANDOM_STALLS"),
+      .notify = [](const std::string& message) { fmt::print(stderr, "{}\n", message); },
+  };
+}
+
+}  // namespace systolix

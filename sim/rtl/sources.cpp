@@ -1,0 +1,42 @@
+#include "sim/rtl/sources.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "core/error.h"
+#include "core/file.h"
+
+namespace systolix {
+namespace {
+
+std::vector<SourceFile> read_rtl(const std::filesystem::path& folder) {
+  std::vector<SourceFile> files;
+  std::error_code error;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
+    const std::filesystem::path& path = entry.path();
+    // Editors leave hidden files, such as locks, that end in .sv too.
+    if (path.extension() == ".sv" && !path.filename().string().starts_with('.')) {
+      files.push_back({path.filename(), read_text_file(path)});
+    }
+  }
+  if (files.empty()) {
+    fail("no-rtl", "cannot read the RTL from '{}': {}", folder.string(),
+         error ? error.message() : "it has no .sv file");
+  }
+  return files;
+}
+
+auto rank(const SourceFile& file) {
+  return std::tuple(file.name != "sx_isa_pkg.sv", !file.name.ends_with("_pkg.sv"), file.name);
+}
+
+}  // namespace
+
+std::vector<SourceFile> rtl_sources(const std::filesystem::path& folder) {
+  std::vector<SourceFile> files = folder.empty() ? embedded_rtl() : read_rtl(folder);
+  std::sort(files.begin(), files.end(),
+            [](const SourceFile& a, const SourceFile& b) { return rank(a) < rank(b); });
+  return files;
+}
+
+}  // namespace systolix
