@@ -1,0 +1,149 @@
+// The weight-stationary systolic array. Partial sums flow down the columns, one row a cycle, and a
+// step's control flows with them. So each row changes weights and mode just as the first step of a
+// tile reaches it, and tiles follow each other without a gap.
+//
+// Convolution: row r multiplies byte r of the step's operands, delayed by r cycles, by its weights.
+//
+// Depthwise: column c is a FIR filter on byte c of the operand stream. Each LINE_TAPS rows hold one
+// kernel row, and a line buffer between two such groups moves the stream back by one image line:
+//
+//     operands --+-- [line buffer] --+-- [line buffer] --+
+//                |                   |                   |
+//            rows 0..2           rows 3..5           rows 6..8
+//
+// The sums follow the operands by ROWS + 2 cycles.
+module sx_array
+  import sx_isa_pkg::*;
+  import sx_pkg::*;
+#(
+    parameter  int ROWS = 16,
+    parameter  int COLUMNS = 16,
+    parameter  int LINE_TAPS = 3,
+    parameter  int LINES = 5,
+    parameter  bit PACK_DSP = 0,
+    localparam int LANES = max(ROWS, COLUMNS)
+) (
+    input  logic                      clk_i,
+    input  array_step_t               step_i,                // one cycle before its operands
+    input  logic        [8*LANES-1:0] operands_i,
+    input  logic        [   ROWS-1:0] weight_row_i,
+    input  weight_t                   weights_i   [COLUMNS],
+    output logic signed [       31:0] sums_o      [COLUMNS]
+);
+  // Every product lies within +-128 * 255.
+  localparam int SUM_BITS = 16 + $clog2(ROWS);
+  localparam int LINE_BITS = $clog2(LINE_DEPTH);
+
+  // Bit r + 1 belongs to the step whose operands row r is taking.
+  logic [ROWS:1] swap_q, depthwise_q;
+  // Packed cells swap a cycle earlier, and so leave the top bit unread.
+  // verilator lint_off UNUSEDSIGNAL
+  logic [ROWS:0] swap, depthwise;
+  // verilator lint_on UNUSEDSIGNAL
+
+  assign swap = {swap_q, step_i.swap};
+  assign depthwise = {depthwise_q, step_i.depthwise};
+
+  always_ff @(posedge clk_i) begin
+    swap_q <= swap[ROWS-1:0];
+    depthwise_q <= depthwise[ROWS-1:0];
+  end
+
+  logic [7:0] skewed[ROWS];
+
+  assign skewed[0] = operands_i[7:0];
+  for (genvar r = 1; r < ROWS; r++) begin : g_skew
+    logic [8*r-1:0] bytes_q;
+
+    always_ff @(posedge clk_i) bytes_q <= (8 * r)'({bytes_q, operands_i[8*r+:8]});
+    assign skewed[r] = bytes_q[8*r-1-:8];
+  end
+
+  logic [8*COLUMNS-1:0] lines[LINES];
+
+  assign lines[0] = operands_i[8*COLUMNS-1:0];
+  if (LINES > 1) begin : g_lines
+    logic [LINE_BITS-1:0] position_q = '0;
+    logic [LINE_BITS-1:0] length[LINES];
+
+    always_ff @(posedge clk_i) position_q <= position_q + 1'b1;
+    assign length[0] = step_i.line_length;
+
+    for (genvar g = 1; g < LINES; g++) begin : g_line
+      // The length of the step that reaches this group's first row when the read's data does.
+      sx_delay #(
+          .BITS  (LINE_BITS),
+          .CYCLES(LINE_TAPS)
+      ) u_length (
+          .clk_i,
+          .data_i(length[g-1]),
+          .data_o(length[g])
+      );
+
+      // The delay is a line, plus the LINE_TAPS cycles that a sum takes to pass a group.
+      sx_ram #(
+          .BYTES(COLUMNS),
+          .DEPTH(LINE_DEPTH)
+      ) u_buffer (
+          .clk_i,
+          .write_i(depthwise != '0),
+          .write_index_i(position_q),
+          .write_mask_i('1),
+          .write_data_i(lines[g-1]),
+          .read_i(depthwise != '0),
+          .read_index_i(position_q - length[g] - LINE_BITS'(LINE_TAPS - 1)),
+          .read_data_o(lines[g])
+      );
+    end
+  end
+
+  logic signed [15:0] products[ROWS][COLUMNS];
+
+  if (PACK_DSP) begin : g_packed
+    for (genvar r = 0; r < ROWS; r += 2) begin : g_row
+      localparam int LINE = r / LINE_TAPS < LINES ? r / LINE_TAPS : LINES - 1;
+
+      for (genvar c = 0; c < COLUMNS; c += 2) begin : g_column
+        sx_packed_cells u_cells (
+            .clk_i,
+            .load_i(weight_row_i[r+:2]),
+            .weights_i({weights_i[c+1], weights_i[c]}),
+            .swap_i(swap[r+:2]),
+            .depthwise_i(depthwise[r+1+:2] != '0),
+            .row_operands_i({skewed[r+1], skewed[r]}),
+            .column_operands_i(lines[LINE][8*c+:16]),
+            .products_o({products[r+1][c+1], products[r+1][c], products[r][c+1], products[r][c]})
+        );
+      end
+    end
+  end else begin : g_plain
+    for (genvar r = 0; r < ROWS; r++) begin : g_row
+      // Rows past the last group have zero weights in depthwise mode, so they need no select.
+      localparam bit HAS_TAP = r < LINES * LINE_TAPS;
+      localparam int LINE = HAS_TAP ? r / LINE_TAPS : 0;
+
+      for (genvar c = 0; c < COLUMNS; c++) begin : g_column
+        sx_cell u_cell (
+            .clk_i,
+            .load_i(weight_row_i[r]),
+            .weight_i(weights_i[c]),
+            .swap_i(swap[r+1]),
+            .depthwise_i(HAS_TAP && depthwise[r+1]),
+            .row_operand_i(skewed[r]),
+            .column_operand_i(lines[LINE][8*c+:8]),
+            .product_o(products[r][c])
+        );
+      end
+    end
+  end
+
+  for (genvar c = 0; c < COLUMNS; c++) begin : g_sum
+    logic signed [SUM_BITS-1:0] sums_q[ROWS];
+
+    always_ff @(posedge clk_i) begin
+      sums_q[0] <= SUM_BITS'(products[0][c]);
+      for (int r = 1; r < ROWS; r++) sums_q[r] <= sums_q[r-1] + SUM_BITS'(products[r][c]);
+    end
+    assign sums_o[c] = 32'(sums_q[ROWS-1]);
+  end
+endmodule

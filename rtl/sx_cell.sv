@@ -1,0 +1,24 @@
+// One multiplier of the array, with a shadow weight that loads while the active one is in use.
+// The product follows the operand by two cycles; a swap comes with the first operand that it serves.
+module sx_cell
+  import sx_pkg::*;
+(
+    input  logic               clk_i,
+    input  logic               load_i,
+    input  weight_t            weight_i,
+    input  logic               swap_i,
+    input  logic               depthwise_i,
+    input  logic signed [ 7:0] row_operand_i,
+    input  logic signed [ 7:0] column_operand_i,
+    output logic signed [15:0] product_o
+);
+  weight_t shadow_q, weight_q;
+  logic signed [7:0] operand_q;
+
+  always_ff @(posedge clk_i) begin
+    if (load_i) shadow_q <= weight_i;
+    if (swap_i) weight_q <= shadow_q;
+    operand_q <= depthwise_i ? column_operand_i : row_operand_i;
+    product_o <= 16'(operand_q) * 16'(weight_q);
+  end
+endmodule

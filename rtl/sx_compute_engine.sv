@@ -1,0 +1,274 @@
+// Runs the compute stream. Once a step is issued nothing can stall it: it passes the same stages,
+// in the same number of cycles, whatever its operation and its data.
+//
+//     sequencer -> streamer -> scratchpad -> padder -> array -> accumulators -> output stage
+//         |                                              ^          ^               ^
+//         +------> weight loader ------------------------+----------+---------------+
+module sx_compute_engine
+  import sx_isa_pkg::*;
+  import sx_pkg::*;
+#(
+    parameter int ROWS = 16,
+    parameter int COLUMNS = 16,
+    parameter int BUS_BYTES = 16,
+    parameter int ACCUMULATOR_DEPTH = 512,
+    parameter int LINE_TAPS = 3,
+    parameter int LINES = 5,
+    parameter bit PACK_DSP = 0,
+    parameter int LEVEL_BITS = 11,
+    localparam int LANES = max(ROWS, COLUMNS)
+) (
+    input  logic                     clk_i,
+    input  logic                     rst_i,
+    input  compute_t                 instruction_i,
+    input  logic                     fresh_i,
+    output logic                     release_o,
+    output logic                     illegal_o,
+    input  logic                     load_done_i,
+    input  logic                     store_done_i,
+    output logic                     done_o,
+    output logic                     idle_o,
+    // The weight ring.
+    input  logic    [LEVEL_BITS-1:0] unclaimed_beats_i,
+    output logic                     claim_o,
+    output logic    [LEVEL_BITS-1:0] claim_beats_o,
+    output logic                     read_row_o,
+    output logic                     last_row_o,
+    input  logic    [ 8*COLUMNS-1:0] row_i,
+    // The scratchpad.
+    output access_t                  read_o,
+    input  logic    [   8*LANES-1:0] read_data_i,
+    output access_t                  write_o,
+    output logic    [ 8*COLUMNS-1:0] write_data_o,
+    // For the counters.
+    output logic                     array_step_o,
+    output logic                     vector_step_o,
+    output logic                     weight_stall_o,
+    output logic                     activation_stall_o
+);
+  // The cycle in which a tile's first step reaches each block, from the tile's start.
+  localparam int AT_CONTROL = 4;
+  localparam int AT_OPERANDS = 3 + SCRATCHPAD_LATENCY;
+  localparam int AT_ACCUMULATORS = AT_OPERANDS + ROWS - 1;
+  localparam int AT_OUTPUT = AT_ACCUMULATORS + 4;
+  localparam int AT_WRITE = AT_OUTPUT + 10;
+
+  if (AT_WRITE != ROWS + PIPELINE_LATENCY) begin : g_check_latency
+    $error("PIPELINE_LATENCY, which the timing model uses, is not this pipeline's");
+  end
+
+  logic loader_ready, streamer_busy, streamer_ready, start;
+  tile_rows_t rows;
+  tile_t tile;
+
+  sx_tile_sequencer #(
+      .ROWS(ROWS),
+      .COLUMNS(COLUMNS),
+      .BUS_BYTES(BUS_BYTES),
+      .PACK_DSP(PACK_DSP),
+      .LEVEL_BITS(LEVEL_BITS)
+  ) u_sequencer (
+      .clk_i,
+      .rst_i,
+      .instruction_i,
+      .fresh_i,
+      .release_o,
+      .illegal_o,
+      .load_done_i,
+      .store_done_i,
+      .compute_done_i(done_o),
+      .unclaimed_beats_i,
+      .loader_ready_i(loader_ready),
+      .prepare_o(claim_o),
+      .rows_o(rows),
+      .beats_o(claim_beats_o),
+      .streamer_busy_i(streamer_busy),
+      .streamer_ready_i(streamer_ready),
+      .start_o(start),
+      .tile_o(tile),
+      .weight_stall_o,
+      .activation_stall_o,
+      .idle_o
+  );
+
+  row_kind_t row_kind;
+  logic [ROWS-1:0] weight_row;
+  weight_t weights[COLUMNS];
+
+  sx_weight_loader #(
+      .ROWS(ROWS),
+      .COLUMNS(COLUMNS)
+  ) u_loader (
+      .clk_i,
+      .rst_i,
+      .prepare_i(claim_o),
+      .rows_i(rows),
+      .zero_i(instruction_i.zero),
+      .ready_o(loader_ready),
+      .read_o(read_row_o),
+      .last_row_o,
+      .row_i,
+      .kind_o(row_kind),
+      .weight_row_o(weight_row),
+      .weights_o(weights)
+  );
+
+  window_t window;
+  step_flags_t issued_flags, sum_flags;
+  array_step_t issued_array_step, array_step;
+  sum_step_t issued_sum_step, sum_step;
+  output_step_t issued_output_step, output_step;
+
+  sx_streamer #(
+      .LANES(LANES)
+  ) u_streamer (
+      .clk_i,
+      .rst_i,
+      .start_i(start),
+      .instruction_i,
+      .tile_i(tile),
+      .busy_o(streamer_busy),
+      .ready_o(streamer_ready),
+      .array_step_o,
+      .vector_step_o,
+      .read_o,
+      .window_o(window),
+      .flags_o(issued_flags),
+      .array_o(issued_array_step),
+      .sum_o(issued_sum_step),
+      .output_o(issued_output_step)
+  );
+
+  logic [8*LANES-1:0] operands;
+
+  sx_padder #(
+      .LANES(LANES)
+  ) u_padder (
+      .clk_i,
+      .window_i(window),
+      .data_i(read_data_i),
+      .operands_o(operands)
+  );
+
+  logic signed [31:0] sums[COLUMNS];
+
+  sx_delay #(
+      .BITS  ($bits(array_step_t)),
+      .CYCLES(AT_OPERANDS - 1 - AT_CONTROL)
+  ) u_array_step (
+      .clk_i,
+      .data_i(issued_array_step),
+      .data_o(array_step)
+  );
+
+  sx_array #(
+      .ROWS(ROWS),
+      .COLUMNS(COLUMNS),
+      .LINE_TAPS(LINE_TAPS),
+      .LINES(LINES),
+      .PACK_DSP(PACK_DSP)
+  ) u_array (
+      .clk_i,
+      .step_i(array_step),
+      .operands_i(operands),
+      .weight_row_i(weight_row),
+      .weights_i(weights),
+      .sums_o(sums)
+  );
+
+  // Vector steps wait out the array's latency, so results never overtake each other.
+  logic [8*COLUMNS-1:0] vector_operands;
+  logic finished;
+  logic signed [31:0] values[COLUMNS];
+
+  sx_delay #(
+      .BITS  (8 * COLUMNS),
+      .CYCLES(AT_ACCUMULATORS - AT_OPERANDS)
+  ) u_vector_operands (
+      .clk_i,
+      .data_i(operands[8*COLUMNS-1:0]),
+      .data_o(vector_operands)
+  );
+
+  sx_delay #(
+      .BITS  ($bits(sum_step_t)),
+      .CYCLES(AT_ACCUMULATORS - AT_CONTROL)
+  ) u_sum_step (
+      .clk_i,
+      .data_i(issued_sum_step),
+      .data_o(sum_step)
+  );
+
+  sx_flag_delay #(
+      .BITS  ($bits(step_flags_t)),
+      .CYCLES(AT_ACCUMULATORS - AT_CONTROL)
+  ) u_sum_flags (
+      .clk_i,
+      .rst_i,
+      .flags_i(issued_flags),
+      .flags_o(sum_flags)
+  );
+
+  sx_accumulators #(
+      .COLUMNS(COLUMNS),
+      .DEPTH  (ACCUMULATOR_DEPTH)
+  ) u_accumulators (
+      .clk_i,
+      .rst_i,
+      .starts_tile_i(sum_flags.starts_tile),
+      .result_i(sum_flags.result),
+      .step_i(sum_step),
+      .operands_i(vector_operands),
+      .sums_i(sums),
+      .load_bias_i(row_kind.bias),
+      .row_i,
+      .finished_o(finished),
+      .values_o(values)
+  );
+
+  logic starts_output_tile;
+
+  sx_delay #(
+      .BITS  ($bits(output_step_t)),
+      .CYCLES(AT_OUTPUT - AT_CONTROL)
+  ) u_output_step (
+      .clk_i,
+      .data_i(issued_output_step),
+      .data_o(output_step)
+  );
+
+  sx_flag_delay #(
+      .CYCLES(AT_OUTPUT - AT_ACCUMULATORS)
+  ) u_starts_output_tile (
+      .clk_i,
+      .rst_i,
+      .flags_i(sum_flags.starts_tile),
+      .flags_o(starts_output_tile)
+  );
+
+  sx_output_stage #(
+      .COLUMNS(COLUMNS)
+  ) u_output (
+      .clk_i,
+      .rst_i,
+      .starts_tile_i(starts_output_tile),
+      .valid_i(finished),
+      .step_i(output_step),
+      .values_i(values),
+      .load_scale_i(row_kind.scale),
+      .load_entries_i(row_kind.entries),
+      .row_index_i(row_kind.index),
+      .row_i,
+      .write_o,
+      .data_o(write_data_o)
+  );
+
+  sx_flag_delay #(
+      .CYCLES(AT_WRITE - AT_ACCUMULATORS)
+  ) u_done (
+      .clk_i,
+      .rst_i,
+      .flags_i(sum_flags.retires),
+      .flags_o(done_o)
+  );
+endmodule
