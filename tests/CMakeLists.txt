@@ -5,7 +5,9 @@ add_executable(systolix_tests
   core/file_test.cpp
   core/quantized_test.cpp
   frontend/public_models_test.cpp
+  frontend/simplify_test.cpp
   sim/reference_test.cpp
+  support/fixtures.cpp
   support/main.cpp
   support/public_models.cpp
   support/test.cpp

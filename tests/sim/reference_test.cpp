@@ -1,5 +1,6 @@
 #include "sim/reference.h"
 
+#include "tests/support/fixtures.h"
 #include "tests/support/public_models.h"
 #include "tests/support/test.h"
 
@@ -23,6 +24,22 @@ TEST_CASE("the reference equals TFLite on every tensor of the public models", "[
       CHECK(equal == example.fingerprints.size());
     }
   }
+}
+
+TEST_CASE("the reference equals TFLite on every fixture", "[sim]") {
+  for (const Fixture& example : fixtures()) {
+    CAPTURE(example.name);
+    CHECK(example.difference(run_reference(example.import(), example.inputs)) == "");
+  }
+}
+
+TEST_CASE("the reference refuses inputs that do not fit", "[sim]") {
+  Fixture example = fixture("FULLY_CONNECTED/int8/0");
+  const Graph graph = example.import();
+  CHECK(error_of([&] { run_reference(graph, {}); }).code() == "bad-input");
+  example.inputs[0].type = DataType::kUint8;
+  CHECK_THAT(error_of([&] { run_reference(graph, example.inputs); }).what(),
+             contains("takes int8[1,67], not uint8[1,67]"));
 }
 
 }  // namespace systolix
