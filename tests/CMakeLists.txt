@@ -3,9 +3,13 @@ find_package(ZLIB REQUIRED)
 
 add_executable(systolix_tests
   core/file_test.cpp
+  core/graph_format_test.cpp
   core/quantized_test.cpp
+  frontend/import_test.cpp
   frontend/public_models_test.cpp
   frontend/simplify_test.cpp
+  kernels/evaluate_test.cpp
+  kernels/move_test.cpp
   sim/reference_test.cpp
   support/fixtures.cpp
   support/main.cpp

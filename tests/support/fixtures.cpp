@@ -21,6 +21,13 @@ class Archive {
     SYSTOLIX_CHECK(file_ != nullptr);
   }
 
+  std::vector<Fixture> read_all() {
+    std::vector<Fixture> all;
+    while (!at_end()) all.push_back(next_fixture());
+    return all;
+  }
+
+ private:
   bool at_end() { return gzungetc(gzgetc(file_.get()), file_.get()) < 0; }
 
   Fixture next_fixture() {
@@ -41,7 +48,6 @@ class Archive {
     return fixture;
   }
 
- private:
   void read(void* destination, uint32_t size) {
     SYSTOLIX_CHECK(gzread(file_.get(), destination, size) == static_cast<int>(size));
   }
@@ -78,6 +84,16 @@ std::vector<double> to_doubles(const Value& value) {
   });
 }
 
+std::vector<Fixture> select(std::string_view prefix, bool with_outputs) {
+  static const std::vector<Fixture> all = Archive().read_all();
+  std::vector<Fixture> chosen;
+  std::ranges::copy_if(all, std::back_inserter(chosen), [&](const Fixture& candidate) {
+    return candidate.name.starts_with(prefix) && candidate.outputs.empty() != with_outputs;
+  });
+  SYSTOLIX_CHECK(!chosen.empty(), "no fixture is named '{}...'", prefix);
+  return chosen;
+}
+
 }  // namespace
 
 std::string Fixture::difference(const std::vector<Value>& results) const {
@@ -101,16 +117,10 @@ std::string Fixture::difference(const std::vector<Value>& results) const {
   return {};
 }
 
-std::vector<Fixture> fixtures(std::string_view prefix) {
-  std::vector<Fixture> chosen;
-  for (Archive archive; !archive.at_end();) {
-    Fixture next = archive.next_fixture();
-    if (next.name.starts_with(prefix)) chosen.push_back(std::move(next));
-  }
-  SYSTOLIX_CHECK(!chosen.empty(), "no fixture is named '{}...'", prefix);
-  return chosen;
-}
+std::vector<Fixture> fixtures(std::string_view prefix) { return select(prefix, true); }
 
 Fixture fixture(std::string_view prefix) { return fixtures(prefix).front(); }
+
+Fixture unusual_fixture(std::string_view name) { return select(name, false).front(); }
 
 }  // namespace systolix

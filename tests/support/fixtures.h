@@ -34,4 +34,7 @@ std::vector<Fixture> fixtures(std::string_view prefix = "");
 // The first of those.
 Fixture fixture(std::string_view prefix);
 
+// A model from tests/fixtures/unusual.py, which has no outputs and is not among the above.
+Fixture unusual_fixture(std::string_view name);
+
 }  // namespace systolix

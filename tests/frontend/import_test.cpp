@@ -1,0 +1,188 @@
+#include "frontend/import.h"
+
+#include "core/file.h"
+#include "core/limits.h"
+#include "frontend/describe.h"
+#include "frontend/simplify.h"
+#include "frontend/tflite_generated.h"
+#include "kernels/evaluate.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/test.h"
+
+namespace systolix {
+namespace {
+
+Error refusal_of(const Bytes& model, const ImportOptions& options = {}) {
+  return error_of([&] { simplify(import_model(model, options)); });
+}
+
+// A file that lists one tensor table `count` times.
+Bytes model_sharing_one_tensor(size_t count, const std::string& name) {
+  flatbuffers::FlatBufferBuilder builder;
+  const std::vector tensors(count,
+                            tflite::CreateTensorDirect(builder, nullptr, {}, 0, name.c_str()));
+  const std::vector subgraphs{tflite::CreateSubGraphDirect(builder, &tensors)};
+  tflite::FinishModelBuffer(builder, tflite::CreateModelDirect(builder, 3, nullptr, &subgraphs));
+  return Bytes(
+      std::vector(builder.GetBufferPointer(), builder.GetBufferPointer() + builder.GetSize()));
+}
+
+}  // namespace
+
+TEST_CASE("each fault in a model is named", "[frontend]") {
+  struct Fault {
+    std::string model, code, message;
+  };
+  const std::vector<Fault> faults{
+      {"float_layer", "float-model", "converter.representative_dataset"},
+      {"hybrid_layer", "hybrid-model",
+       "FULLY_CONNECTED (operator 0) has 8-bit weights but float32"},
+      {"sixteen_bits", "16-bit-model", "QUANTIZE (operator 1) has 16-bit activations"},
+      {"custom_quantization", "unsupported-quantization", "uses CustomQuantization"},
+      {"variable_tensor", "stateful-model", "keeps state between runs"},
+      {"shape_from_data", "dynamic-shape", "takes its shape from 't4'"},
+      {"huge_tensor", "limit-exceeded", "int8[1,120000,120000,4]"},
+      {"huge_constant", "limit-exceeded", "FILL (operator 0)"},
+      {"wrong_depth", "invalid-model", "weights [4,1,1,3] that do not fit its input [1,4,4,4]"},
+      {"missing_options", "invalid-model", "stride 0"},
+      {"short_constant", "invalid-model", "of 2 bytes, too few for int8[4]"},
+      {"tensor_out_of_range", "invalid-model", "tensor 99 of 5"},
+      {"cycle", "invalid-model", "uses 't4' before anything writes it"},
+      {"open_axes", "open-shape", "--shape 1,D1,D2,3"},
+  };
+  for (const Fault& fault : faults) {
+    CAPTURE(fault.model);
+    const Error error = refusal_of(unusual_fixture(fault.model).model);
+    CHECK(error.code() == fault.code);
+    CHECK(error.exit_status() == 2);
+    CHECK_THAT(error.what(), contains(fault.message));
+  }
+}
+
+TEST_CASE("one error lists every obstacle, and the cut that it suggests works", "[frontend]") {
+  const Bytes model = unusual_fixture("several_obstacles").model;
+  CHECK_THAT(refusal_of(model).what(), contains("MyDecoder (operator 1) is a custom operator") &&
+                                           contains("CUMSUM (operator 3) is not supported") &&
+                                           contains("unroll=True") && contains("--cut-at t3") &&
+                                           !contains("RESHAPE"));
+  CHECK(find_obstacles(model).size() == 3);
+
+  for (const char* name : {"t3", "3"}) {
+    const Graph graph = import_model(model, {{}, {name}});
+    CHECK(to_string(graph) ==
+          "t3:int8[1,4,4,4] = CONV_2D(t0:int8[1,6,6,3], c1:int8[4,3,3,3], c2:int32[4])\n");
+    CHECK(graph.outputs.at(0).tensor == 3);
+  }
+  CHECK(refusal_of(model, {{}, {"nowhere"}}).code() == "unknown-tensor");
+}
+
+TEST_CASE("an input's shape can be given by position, signature name or tensor name",
+          "[frontend]") {
+  const Bytes model = unusual_fixture("open_axes").model;
+  for (const char* name : {"", "image", "t0"}) {
+    const Graph graph = import_model(model, {{{name, {2, 9, 5, 3}}}, {}});
+    CHECK(graph.inputs.at(0).signature_name == "image");
+    CHECK(graph.tensors[graph.outputs.at(0).tensor].shape == Shape{2, 7, 3, 4});
+  }
+  CHECK(refusal_of(model, {{{"", {9, 5, 3}}}, {}}).code() == "bad-shape");
+  CHECK_THAT(refusal_of(model, {{{"picture", {1, 9, 5, 3}}}, {}}).what(),
+             contains("inputs are 'image'"));
+  CHECK_THAT(refusal_of(model, {{{"", {1, 2, 5, 3}}}, {}}).what(),
+             contains("window of 3 on an axis of only 2"));
+}
+
+TEST_CASE("a larger batch flows through the shape arithmetic of a Keras model", "[frontend]") {
+  const Graph graph =
+      import_model(fixture("keras/layer_normalization").model, {{{"", {5, 6, 8}}}, {}});
+  CHECK(graph.tensors[graph.outputs.at(0).tensor].shape == Shape{5, 9});
+}
+
+TEST_CASE("files of other frameworks get a recipe", "[frontend]") {
+  const TemporaryFolder folder;
+  const auto message_for = [&](const char* name, std::string_view content = "some other format") {
+    write_file(folder / name, content);
+    const Error error = error_of([&] { import_model(folder / name); });
+    CHECK(error.code() == "not-tflite");
+    return std::string(error.what());
+  };
+  CHECK_THAT(message_for("a.keras"),
+             contains("from_keras_model") && contains("TFLITE_BUILTINS_INT8"));
+  CHECK_THAT(message_for("a.h5"), contains("from_keras_model"));
+  CHECK_THAT(message_for("a.onnx"), contains("onnx2tf"));
+  CHECK_THAT(message_for("a.pt"), contains("torch.onnx.export"));
+  CHECK_THAT(message_for("a.tflite"), contains("a.tflite: this is no TFLite model"));
+  CHECK_THAT(message_for("b.tflite", ""), contains("the file is empty"));
+  CHECK_THAT(message_for("c.tflite", "version https://git-lfs.github.com/spec/v1"),
+             contains("git lfs pull"));
+}
+
+TEST_CASE("a truncated model is refused", "[frontend]") {
+  const Bytes model = fixture("CONV_2D/int8/0").model;
+  // The last bytes are padding.
+  for (size_t size = 8; size < model.size() - 8; size += 7) {
+    CHECK_THAT(refusal_of(model.slice(0, size)).what(), contains("truncated"));
+  }
+}
+
+TEST_CASE("shared tables cannot make a small file large", "[frontend]") {
+  CHECK_THAT(refusal_of(model_sharing_one_tensor(kMaxTensors + 1, "")).what(),
+             contains("more than 400000 tensors"));
+  CHECK(refusal_of(model_sharing_one_tensor(1000, std::string(100'000, 'x'))).code() ==
+        "limit-exceeded");
+}
+
+TEST_CASE("a model with any one byte changed runs or is refused", "[frontend]") {
+  constexpr int64_t kSmall = 1 << 16;
+  int ran = 0;
+  int refused = 0;
+  for (const char* name :
+       {"SPACE_TO_BATCH_ND.dilation/int8/1", "DENSIFY/int8/1", "STRIDED_SLICE/int8/4"}) {
+    const Fixture example = fixture(name);
+    for (size_t at = 0; at < example.model.size(); ++at) {
+      std::vector<uint8_t> bytes(example.model.begin(), example.model.end());
+      bytes[at] ^= 1 << at % 7;
+      try {
+        const Graph graph = simplify(import_model(Bytes(std::move(bytes))));
+        const auto is_large = [&](const Tensor& tensor) { return tensor.elements() > kSmall; };
+        if (std::ranges::any_of(graph.tensors, is_large)) continue;
+        std::vector<Value> inputs;
+        for (const Port& port : graph.inputs) {
+          const Tensor& tensor = graph.tensors[port.tensor];
+          inputs.push_back(
+              {tensor.type, tensor.shape, Bytes(std::vector<uint8_t>(tensor.byte_size()))});
+        }
+        evaluate_graph(graph, inputs);
+        ++ran;
+      } catch (const UserError&) {
+        ++refused;
+      }
+    }
+  }
+  CHECK(ran > 0);
+  CHECK(refused > 0);
+}
+
+TEST_CASE("any model can be described", "[frontend]") {
+  const SubgraphDescription refused =
+      describe_model(unusual_fixture("several_obstacles").model).subgraphs.at(0);
+  CHECK(refused.operators.at(1).name == "MyDecoder");
+  CHECK(refused.operators.at(1).is_custom);
+  CHECK(refused.operators.at(3).name == "CUMSUM");
+  CHECK(refused.tensors.at(1).data_bytes == 108);
+  CHECK(refused.tensors.at(1).quantization.scales.size() == 4);
+
+  const SubgraphDescription real =
+      describe_model(unusual_fixture("float_layer").model).subgraphs.at(0);
+  CHECK(real.tensors.at(0).type == "float32");
+  CHECK(real.operators.at(0).macs == 24);
+}
+
+TEST_CASE("a description takes the shapes of the imported graph", "[frontend]") {
+  const Bytes model = unusual_fixture("open_axes").model;
+  ModelDescription description = describe_model(model);
+  apply_inferred_shapes(description, import_model(model, {{{"", {1, 3, 4, 3}}}, {}}));
+  CHECK(description.subgraphs.at(0).tensors.at(3).shape == Shape{1, 1, 2, 4});
+  CHECK(description.subgraphs.at(0).operators.at(0).macs == 216);
+}
+
+}  // namespace systolix
