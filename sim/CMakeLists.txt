@@ -1,11 +1,21 @@
 add_subdirectory(rtl)
 add_subdirectory(systemc)
 
+find_package(hwy REQUIRED)
+
 add_library(systolix_sim
+  isa/array.cpp
+  isa/compute_engine.cpp
+  isa/device.cpp
+  isa/output_stage.cpp
+  isa/rules.cpp
+  isa/source.cpp
+  isa/weight_stream.cpp
+  probes.cpp
   reference.cpp
   rtl_device.cpp
 )
-target_link_libraries(systolix_sim PUBLIC systolix_kernels systolix_rtl_sim)
+target_link_libraries(systolix_sim PUBLIC systolix_kernels systolix_rtl_sim PRIVATE hwy::hwy)
 target_compile_definitions(systolix_sim PRIVATE
   SYSTOLIX_SYSTEMC_ENGINE="$<TARGET_FILE_NAME:systolix_systemc_engine>"
 )

@@ -10,10 +10,14 @@ add_executable(systolix_tests
   frontend/simplify_test.cpp
   kernels/evaluate_test.cpp
   kernels/move_test.cpp
+  sim/instructions_test.cpp
+  sim/random_instructions_test.cpp
   sim/reference_test.cpp
   support/fixtures.cpp
+  support/hand_program.cpp
   support/main.cpp
   support/public_models.cpp
+  support/random_program.cpp
   support/test.cpp
 )
 target_link_libraries(systolix_tests PRIVATE

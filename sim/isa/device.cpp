@@ -1,0 +1,177 @@
+#include <cstring>
+#include <random>
+
+#include "sim/isa/compute_engine.h"
+#include "sim/isa_device.h"
+
+namespace systolix {
+namespace isa_model {
+namespace {
+
+// The scratchpad holds noise at the start, so that a program cannot rely on what it never wrote.
+std::vector<uint8_t> noise(size_t bytes) {
+  std::mt19937 random;  // NOLINT(cert-msc*): runs are repeatable on purpose
+  std::vector<uint8_t> result(bytes);
+  for (size_t at = 0; at + sizeof(uint32_t) <= bytes; at += sizeof(uint32_t)) {
+    const auto word = static_cast<uint32_t>(random());
+    std::memcpy(&result[at], &word, sizeof(word));
+  }
+  return result;
+}
+
+// Begins the message of any fault in `action` with the instruction's name.
+template <typename Instruction, typename Action>
+void blaming(const Instruction& instruction, size_t index, Action action) {
+  try {
+    action();
+  } catch (const RunError& error) {
+    fault(error.code(), "{} instruction {} ({}): {}", Instruction::kName, index,
+          name_of(instruction.op), error.what());
+  }
+}
+
+// One run. Transfers go as early as their tokens allow, and compute instructions one at a time.
+class Run {
+ public:
+  Run(const Hardware& hardware, const Streams& streams, const Regions& regions)
+      : streams_(streams),
+        regions_(regions),
+        scratchpad_(noise(hardware.scratchpad_bytes)),
+        weights_(streams.weights, region(isa::Region::kConstants), hardware),
+        engine_(hardware, scratchpad_, weights_) {}
+
+  // Returns the index of the compute instruction that ran, or nothing once the run is over.
+  std::optional<size_t> advance() {
+    while (try_transfer()) {
+    }
+    if (try_compute()) return computes_done_ - 1;
+    check_end();
+    return std::nullopt;
+  }
+
+  std::span<const uint8_t> scratchpad() const { return scratchpad_; }
+  int64_t steps() const { return engine_.steps(); }
+
+ private:
+  std::span<uint8_t> region(isa::Region name) const { return regions_[static_cast<size_t>(name)]; }
+
+  bool try_transfer() {
+    if (transfers_done_ == streams_.transfers.size()) return false;
+    const isa::Transfer& op = streams_.transfers[transfers_done_];
+    if (op.compute_tokens > compute_tokens_) return false;
+    compute_tokens_ -= op.compute_tokens;
+    if (op.op != isa::TransferOp::kWait) {
+      blaming(op, transfers_done_, [&] { copy(op); });
+      ++(op.op == isa::TransferOp::kLoad ? load_tokens_ : store_tokens_);
+    }
+    ++transfers_done_;
+    return true;
+  }
+
+  bool try_compute() {
+    if (computes_done_ == streams_.computes.size()) return false;
+    const isa::Compute& op = streams_.computes[computes_done_];
+    if (op.load_tokens > load_tokens_ || op.store_tokens > store_tokens_) return false;
+    load_tokens_ -= op.load_tokens;
+    store_tokens_ -= op.store_tokens;
+    blaming(op, computes_done_, [&] { engine_.execute(op); });
+    ++compute_tokens_;
+    ++computes_done_;
+    return true;
+  }
+
+  void copy(const isa::Transfer& op) {
+    const bool loads = op.op == isa::TransferOp::kLoad;
+    if (!loads && op.region == isa::Region::kConstants) {
+      fault("illegal-instruction", "it overwrites the program");
+    }
+    const int64_t bytes = int64_t{op.length} * op.rows * op.planes;
+    if (op.address + bytes > std::ssize(scratchpad_)) {
+      fault("out-of-range", "{} bytes at {} lie outside the scratchpad's {}", bytes, op.address,
+            scratchpad_.size());
+    }
+    const std::span<uint8_t> external = region(op.region);
+    uint8_t* on_chip = &scratchpad_[op.address];
+    for (int plane = 0; plane < op.planes; ++plane) {
+      for (int row = 0; row < op.rows; ++row, on_chip += op.length) {
+        const int64_t offset =
+            static_cast<uint32_t>(op.offset + plane * op.plane_stride + row * op.row_stride);
+        if (offset + op.length > std::ssize(external)) {
+          fault("out-of-range", "{} bytes at {} lie outside the {} region's {}", op.length, offset,
+                name_of(op.region), external.size());
+        }
+        uint8_t* off_chip = &external[offset];
+        std::memcpy(loads ? on_chip : off_chip, loads ? off_chip : on_chip, op.length);
+      }
+    }
+  }
+
+  void check_end() const {
+    std::string waiting;
+    if (transfers_done_ < streams_.transfers.size()) {
+      waiting +=
+          fmt::format("; transfer instruction {} has {} of its {} compute tokens", transfers_done_,
+                      compute_tokens_, streams_.transfers[transfers_done_].compute_tokens);
+    }
+    if (computes_done_ < streams_.computes.size()) {
+      const isa::Compute& op = streams_.computes[computes_done_];
+      waiting += fmt::format(
+          "; compute instruction {} needs {} load and {} store tokens, and has {} and {}",
+          computes_done_, op.load_tokens, op.store_tokens, load_tokens_, store_tokens_);
+    }
+    if (!waiting.empty()) fault("deadlock", "the program would hang{}", waiting);
+    if (weights_.bytes_left() > 0) {
+      fault("weight-stream", "the compute instructions leave {} bytes of the weight stream unused",
+            weights_.bytes_left());
+    }
+  }
+
+  const Streams& streams_;
+  const Regions& regions_;
+  std::vector<uint8_t> scratchpad_;
+  WeightStream weights_;
+  ComputeEngine engine_;
+  size_t transfers_done_ = 0;
+  size_t computes_done_ = 0;
+  int64_t load_tokens_ = 0;
+  int64_t store_tokens_ = 0;
+  int64_t compute_tokens_ = 0;
+};
+
+class IsaDevice : public Device {
+ public:
+  IsaDevice(const Hardware& hardware, ProbedTensors* probed)
+      : hardware_(hardware), probed_(probed) {}
+
+  Counters run(const Segment& segment, const Regions& regions, const Progress& progress) override {
+    const Streams streams =
+        decode_streams(regions[static_cast<size_t>(isa::Region::kConstants)], segment, hardware_);
+    std::multimap<size_t, const Probe*> probes;
+    if (probed_ != nullptr) {
+      for (const Probe& probe : segment.probes) probes.emplace(probe.instruction, &probe);
+    }
+
+    Run run(hardware_, streams, regions);
+    auto probe = probes.begin();
+    while (const std::optional<size_t> finished = run.advance()) {
+      for (; probe != probes.end() && probe->first == finished; ++probe) {
+        collect(*probe->second, run.scratchpad(), *probed_);
+      }
+      if (progress) progress(run.steps());
+    }
+    return {};
+  }
+
+ private:
+  Hardware hardware_;
+  ProbedTensors* probed_;
+};
+
+}  // namespace
+}  // namespace isa_model
+
+std::unique_ptr<Device> make_isa_device(const Target& target, ProbedTensors* probed) {
+  return std::make_unique<isa_model::IsaDevice>(target.hardware, probed);
+}
+
+}  // namespace systolix

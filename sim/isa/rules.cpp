@@ -1,0 +1,68 @@
+#include "sim/isa/rules.h"
+
+#include "sim/isa/lanes.h"
+
+namespace systolix::isa_model {
+namespace {
+
+using isa::Compute;
+using isa::ComputeOp;
+
+template <typename... Args>
+void require(bool condition, fmt::format_string<Args...> format, Args&&... args) {
+  if (!condition) fault("illegal-instruction", format, std::forward<Args>(args)...);
+}
+
+void check_depthwise(const Compute& op, const Hardware& hardware) {
+  require(op.lead_y < hardware.lines && op.lead_x < hardware.line_taps,
+          "its kernel is {}x{}, but the array's is {}x{}", op.lead_y + 1, op.lead_x + 1,
+          hardware.lines, hardware.line_taps);
+  require(op.lead_y < op.count_y && op.lead_x < op.count_x, "it gives no result");
+  const int longest = isa::kLineDepth - hardware.line_taps;
+  require(op.lead_y == 0 || op.count_x <= longest, "count_x is {}, but a line buffer holds {}",
+          op.count_x, longest);
+}
+
+void check_window(const Compute& op) {
+  const int last_row = (op.count_y - 1) * op.y_rows + (op.taps_y - 1) * op.tap_rows;
+  require(last_row <= Compute::kMaxEndRow, "its window reaches row {}", last_row);
+  int64_t low = 0;
+  int64_t high = 0;
+  for (const int64_t reach :
+       {int64_t{op.groups - 1} * op.group_stride, int64_t{op.taps_x - 1} * op.tap_x_stride,
+        int64_t{op.count_x - 1} * op.x_stride}) {
+    (reach < 0 ? low : high) += reach;
+  }
+  require(low == 0 && high <= Compute::kMaxEndColumn, "its window reaches columns {} to {}", low,
+          high);
+}
+
+}  // namespace
+
+void check_rules(const Compute& op, const Hardware& hardware) {
+  if (op.op == ComputeOp::kWait || op.op == ComputeOp::kSetTable) {
+    require(std::max({op.groups, op.taps_y, op.taps_x, op.count_y, op.count_x}) == 1 &&
+                op.init == isa::Init::kKeep && !op.finish,
+            "it must have counts of 1, init=keep and no finish");
+  }
+  if (op.op == ComputeOp::kDepthwise) {
+    check_depthwise(op, hardware);
+  } else {
+    require((op.lead_y | op.lead_x | op.skip_y | op.skip_x) == 0,
+            "only depthwise has leads and skips");
+  }
+  if (op.window) check_window(op);
+  if (op.finish) {
+    require(std::max(op.lanes, op.tail_lanes) <= hardware.columns,
+            "it writes more lanes than the array's {} columns", hardware.columns);
+  }
+  const bool uses_accumulators =
+      !op.finish || op.init == isa::Init::kKeep || op.taps_y * op.taps_x > 1;
+  const int results = result_lines(op) * results_in_line(op);
+  if (uses_accumulators && results > hardware.accumulator_depth) {
+    fault("out-of-range", "its {} results overflow the {} accumulators", results,
+          hardware.accumulator_depth);
+  }
+}
+
+}  // namespace systolix::isa_model
