@@ -10,12 +10,18 @@ add_executable(systolix_tests
   frontend/simplify_test.cpp
   kernels/evaluate_test.cpp
   kernels/move_test.cpp
+  runtime/driver_test.cpp
+  runtime/runner_test.cpp
+  sim/axi_memory_test.cpp
+  sim/build_cache_test.cpp
   sim/instructions_test.cpp
   sim/random_instructions_test.cpp
   sim/reference_test.cpp
+  sim/rtl_device_test.cpp
   support/fixtures.cpp
   support/hand_program.cpp
   support/main.cpp
+  support/mirror_program.cpp
   support/public_models.cpp
   support/random_program.cpp
   support/test.cpp
@@ -27,6 +33,7 @@ target_link_libraries(systolix_tests PRIVATE
   systolix_sim
   ZLIB::ZLIB
 )
+add_dependencies(systolix_tests systolix_systemc_engine)
 target_compile_definitions(systolix_tests PRIVATE
   SYSTOLIX_CATCH_VERSION=${Catch2_VERSION_MAJOR}
   SYSTOLIX_SOURCE_DIR="${PROJECT_SOURCE_DIR}"

@@ -10,7 +10,7 @@ namespace systolix {
 class RtlBoard : public Board {
  public:
   RtlBoard(const Target& target, const RtlOptions& options,
-           std::unique_ptr<RegionStorage> storage = std::make_unique<RegionStorage>())
+           std::shared_ptr<RegionStorage> storage = std::make_shared<RegionStorage>())
       : storage_(std::move(storage)), testbench_(target, *storage_, options) {}
 
   uint32_t read_register(uint32_t offset) override { return testbench_.read_register(offset); }
@@ -25,7 +25,7 @@ class RtlBoard : public Board {
   const Testbench& testbench() const { return testbench_; }
 
  private:
-  std::unique_ptr<RegionStorage> storage_;
+  std::shared_ptr<RegionStorage> storage_;
   Testbench testbench_;
 };
 

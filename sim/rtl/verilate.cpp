@@ -1,6 +1,6 @@
 #include "sim/rtl/verilate.h"
 
-#include <algorithm>
+#include <set>
 
 #include "core/error.h"
 #include "core/file.h"
@@ -96,8 +96,7 @@ void write_sources(const std::vector<SourceFile>& files, const fs::path& folder)
   for (const SourceFile& file : files) write_file(folder / file.name, file.text);
 }
 
-std::string include_lines(std::vector<std::string> names) {
-  std::sort(names.begin(), names.end());
+std::string include_lines(const auto& names) {
   std::string lines;
   for (const std::string& name : names) lines += fmt::format("#include \"{}\"\n", name);
   return lines;
@@ -108,14 +107,14 @@ fs::path build(const Plan& plan, const fs::path& folder) {
   Process(plan.verilate, folder).finish();
 
   // Two units, since parsing Verilator's headers takes longer than compiling most of its files.
-  std::vector<std::string> hot;
-  std::vector<std::string> cold = plan.kit;
+  std::set<std::string> hot;
+  std::set<std::string> cold;
   for (const auto& entry : fs::directory_iterator(folder)) {
     const std::string name = entry.path().filename();
-    if (name.ends_with(".cpp")) (name.ends_with("__Slow.cpp") ? cold : hot).push_back(name);
+    if (name.ends_with(".cpp")) (name.ends_with("__Slow.cpp") ? cold : hot).insert(name);
   }
   write_file(folder / "hot.cc", include_lines(hot));
-  write_file(folder / "cold.cc", include_lines(cold));
+  write_file(folder / "cold.cc", include_lines(plan.kit) + include_lines(cold));
 
   std::string root = Process({"verilator", "--getenv", "VERILATOR_ROOT"}).finish();
   root.erase(root.find_last_not_of('\n') + 1);
