@@ -5,8 +5,10 @@ find_package(ZLIB REQUIRED)
 add_library(systolix_core
   error.cpp
   file.cpp
+  footprint.cpp
   graph.cpp
   graph_format.cpp
+  hazards.cpp
   isa_codec.cpp
   move_shapes.cpp
   op_kind.cpp

@@ -24,7 +24,10 @@ module sx_array
     localparam int LANES = max(ROWS, COLUMNS)
 ) (
     input  logic                      clk_i,
+    // An array with a single line has no use for the line's length.
+    // verilator lint_off UNUSEDSIGNAL
     input  array_step_t               step_i,                // one cycle before its operands
+    // verilator lint_on UNUSEDSIGNAL
     input  logic        [8*LANES-1:0] operands_i,
     input  logic        [   ROWS-1:0] weight_row_i,
     input  weight_t                   weights_i   [COLUMNS],

@@ -14,6 +14,7 @@ add_library(systolix_sim
   probes.cpp
   reference.cpp
   rtl_device.cpp
+  timing.cpp
 )
 target_link_libraries(systolix_sim PUBLIC systolix_kernels systolix_rtl_sim PRIVATE hwy::hwy)
 target_compile_definitions(systolix_sim PRIVATE

@@ -1,0 +1,105 @@
+// sx_tile_sequencer, with the occupancy of sx_weight_loader and sx_streamer.
+#pragma once
+
+#include <algorithm>
+#include <span>
+#include <vector>
+
+#include "core/tile_rows.h"
+#include "sim/timing.h"
+#include "sim/timing/weight_engine.h"
+
+namespace systolix::timing {
+
+class ComputeEngine {
+ public:
+  ComputeEngine(std::span<const isa::Compute> computes, const Hardware& hardware)
+      : computes_(computes),
+        hardware_(hardware),
+        queue_(computes.size(), isa::Compute::kBytes, hardware),
+        splits_(computes.size()) {}
+
+  InstructionQueue& queue() { return queue_; }
+  std::vector<CycleSplit>& splits() { return splits_; }
+
+  // Runs every tile whose times are known.
+  void advance(WeightEngine& weights, const Bus& bus, Tokens& tokens) {
+    while (true) {
+      if (group_ == 0 && tap_ == 0 && !await_instruction(tokens)) return;
+      if (!is_known(prepared_) && !prepare(weights, bus)) return;
+      if (!is_known(unblocked_)) return;
+      start(tokens);
+    }
+  }
+
+ private:
+  // A counter changes one cycle after its pulse, and is compared in the cycle after that.
+  static constexpr int kCompareDelay = 2;
+
+  const isa::Compute& current() const { return computes_[queue_.current()]; }
+
+  bool await_instruction(const Tokens& tokens) {
+    settled_ = queue_.fresh();
+    if (!is_known(settled_)) return false;
+    const isa::Compute& compute = current();
+    unblocked_ = std::max({settled_, tokens.loads.after(load_tokens_ + compute.load_tokens),
+                           tokens.stores.after(store_tokens_ + compute.store_tokens),
+                           tokens.computes.after(queue_.current() - compute.overlap)}) +
+                 kCompareDelay;
+    return true;
+  }
+
+  bool prepare(WeightEngine& weights, const Bus& bus) {
+    const TileRows rows = tile_rows(current(), group_, tap_);
+    const int64_t beats = rows.stream_bytes(hardware_) / hardware_.bus_bytes;
+    Cycle cycle = std::max(settled_ + isa::kPrepareDelay, loader_ready_);
+    if (beats > 0) cycle = std::max(cycle, weights.arrival(claimed_ + beats, bus) + kCompareDelay);
+    if (rows.entries) cycle = std::max(cycle, unblocked_);
+    if (!is_known(cycle)) return false;
+
+    prepared_ = cycle + isa::kPrepareLead;
+    loader_ready_ = cycle + rows.load_cycles(hardware_);
+    claimed_ += beats;
+    if (beats > 0) weights.free(claimed_, loader_ready_);
+    return true;
+  }
+
+  void start(Tokens& tokens) {
+    const isa::Compute& compute = current();
+    const bool first_tile = group_ == 0 && tap_ == 0;
+    const Cycle cycle = std::max(
+        {prepared_, unblocked_, streamer_ready_ + (first_tile && hardware_.pack_dsp ? 1 : 0)});
+    const int64_t steps = int64_t{compute.count_y} * compute.count_x;
+
+    CycleSplit& split = splits_[queue_.current()];
+    const Cycle stalled = std::max(streamer_ready_, first_tile ? settled_ + kCompareDelay : 0);
+    const Cycle has_tokens = std::max(stalled, unblocked_);
+    split.other += stalled - streamer_ready_;
+    split.activation_stalls += has_tokens - stalled;
+    split.weight_stalls += cycle - has_tokens;
+    (uses_array(compute.op) ? split.array : split.vector) += steps;
+
+    settled_ = cycle;
+    prepared_ = kUnknown;
+    streamer_ready_ = cycle + steps;
+    if (++tap_ < taps_of(compute)) return;
+    tap_ = 0;
+    if (++group_ < compute.groups) return;
+    group_ = 0;
+    load_tokens_ += compute.load_tokens;
+    store_tokens_ += compute.store_tokens;
+    tokens.computes.add(streamer_ready_ - 1 + hardware_.rows + isa::kPipelineLatency);
+    queue_.release(cycle);
+  }
+
+  std::span<const isa::Compute> computes_;
+  Hardware hardware_;
+  InstructionQueue queue_;
+  std::vector<CycleSplit> splits_;
+  int64_t group_ = 0, tap_ = 0;  // of the tile that has not started
+  int64_t load_tokens_ = 0, store_tokens_ = 0, claimed_ = 0;
+  Cycle settled_ = 0;  // when the loops last moved
+  Cycle unblocked_ = 0, prepared_ = kUnknown, loader_ready_ = 0, streamer_ready_ = 0;
+};
+
+}  // namespace systolix::timing

@@ -1,0 +1,75 @@
+// sx_weight_engine.
+#pragma once
+
+#include <algorithm>
+#include <deque>
+#include <span>
+
+#include "sim/timing/instruction_queue.h"
+
+namespace systolix::timing {
+
+class WeightEngine {
+ public:
+  WeightEngine(std::span<const isa::WeightFetch> fetches, const Hardware& hardware)
+      : fetches_(fetches),
+        queue_(fetches.size(), isa::WeightFetch::kBytes, hardware),
+        splitter_(hardware),
+        lead_beats_(hardware.weight_buffer_bytes / hardware.bus_bytes - hardware.max_burst) {}
+
+  InstructionQueue& queue() { return queue_; }
+
+  // A burst needs room for the longest burst.
+  Cycle request() {
+    const Cycle offer =
+        (splitter_.done() ? queue_.fresh() : granted_at_) + BurstSplitter::kOfferDelay;
+    while (freed_.front().beats < granted_ - lead_beats_) {
+      if (freed_.size() == 1) return kUnknown;
+      freed_.pop_front();
+    }
+    return std::max(offer, freed_.front().from);
+  }
+
+  void grant(Cycle cycle, Bus& bus) {
+    if (splitter_.done()) {
+      const isa::WeightFetch& fetch = fetches_[queue_.current()];
+      splitter_.start(fetch.offset, fetch.length);
+    }
+    const int64_t beats = splitter_.take();
+    bursts_.push_back({granted_, bus.read(cycle, beats)});
+    granted_ += beats;
+    granted_at_ = cycle;
+    if (splitter_.done()) queue_.release(cycle);
+  }
+
+  // When the stream's first `beats` have arrived. Callers never go back.
+  Cycle arrival(int64_t beats, const Bus& bus) {
+    if (beats > granted_) return kUnknown;
+    while (bursts_.size() > 1 && bursts_[1].beats_before < beats) bursts_.pop_front();
+    return bus.arrival(bursts_.front().slot, beats - bursts_.front().beats_before);
+  }
+
+  // The stream's first `beats` have been read by the end of `cycle`.
+  void free(int64_t beats, Cycle cycle) { freed_.push_back({beats, cycle + 1}); }
+
+ private:
+  struct Burst {
+    int64_t beats_before = 0;
+    Bus::Slot slot;
+  };
+  struct Freed {
+    int64_t beats = 0;
+    Cycle from = 0;
+  };
+
+  std::span<const isa::WeightFetch> fetches_;
+  InstructionQueue queue_;
+  BurstSplitter splitter_;
+  int64_t lead_beats_;  // how far grants may run ahead of what is freed
+  int64_t granted_ = 0;
+  Cycle granted_at_ = 0;
+  std::deque<Burst> bursts_;
+  std::deque<Freed> freed_{Freed{}};
+};
+
+}  // namespace systolix::timing
