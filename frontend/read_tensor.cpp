@@ -61,6 +61,9 @@ Quantization quantization_of(const tflite::Tensor& source, DataType type) {
     quantization.zero_points.assign(quantization.scales.size(),
                                     int32_t{quantization.zero_points[0]});
   }
+  require(quantization.zero_points.size() == quantization.scales.size(),
+          "has a tensor '{}' with {} scales and {} zero points", to_text(source.name()),
+          quantization.scales.size(), quantization.zero_points.size());
   if (!quantization.per_channel()) quantization.axis = 0;
   return quantization;
 }
