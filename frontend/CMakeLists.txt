@@ -19,6 +19,7 @@ add_library(systolix_frontend
   passes/image_view.cpp
   passes/matmul_to_fully_connected.cpp
   passes/remove_dead_code.cpp
+  passes/requantize_add_n.cpp
   passes/restore_dilation.cpp
   passes/separate_rescaling.cpp
   passes/simplify_reshapes.cpp

@@ -18,6 +18,7 @@ Graph simplify(Graph graph) {
   run(depthwise_to_convolution);
   run(restore_dilation);
   run(separate_rescaling);
+  run(requantize_add_n);
   run(form_lookups);  // after the passes whose tables it merges and whose reshapes it overtakes
   run(add_n_to_sum);
   run(fold_padding);   // after restore_dilation, which puts a causal PAD next to its convolution

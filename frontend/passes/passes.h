@@ -25,6 +25,10 @@ void separate_rescaling(Graph& graph);
 // whatever types the steps between them have.
 void form_lookups(Graph& graph);
 
+// Converters leave ADD_N in float32, between DEQUANTIZE and QUANTIZE. With two inputs, that becomes
+// an 8-bit ADD where the two agree on every pair of bytes.
+void requantize_add_n(Graph& graph);
+
 // An 8-bit ADD_N becomes PACK and SUM, which is how it is defined.
 void add_n_to_sum(Graph& graph);
 

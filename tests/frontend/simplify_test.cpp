@@ -56,6 +56,8 @@ TEST_CASE("each rewrite applies where it should, and only there", "[frontend]") 
       {"MUL.swish/int8/1", "CONV_2D LOOKUP LOOKUP"},
       {"ADD/int8/1", "ADD"},
       {"ADD_N/uint8", "PACK SUM"},
+      {"ADD_N.island/", "ADD"},
+      {"ADD_N.island_with_ties", "DEQUANTIZE DEQUANTIZE ADD_N QUANTIZE"},
       {"PAD.convolution/int8/0", "CONV_2D"},
       {"PAD.max_pool/int8/0", "MAX_POOL_2D"},
       {"PAD.max_pool/int8/1", "PAD MAX_POOL_2D"},
