@@ -3,6 +3,8 @@ find_package(yaml-cpp REQUIRED)
 find_package(ZLIB REQUIRED)
 
 add_library(systolix_core
+  assemble.cpp
+  disassemble.cpp
   error.cpp
   file.cpp
   footprint.cpp
@@ -10,6 +12,7 @@ add_library(systolix_core
   graph_format.cpp
   hazards.cpp
   isa_codec.cpp
+  isa_text.cpp
   move_shapes.cpp
   op_kind.cpp
   program.cpp
@@ -22,6 +25,7 @@ add_library(systolix_core
   target.cpp
   target_file.cpp
   target_keys.cpp
+  text_line.cpp
   value.cpp
   verify.cpp
 )

@@ -7,22 +7,17 @@
 namespace systolix {
 namespace {
 
-void pad_to_stream_alignment(std::vector<uint8_t>& constants) {
-  constants.resize((constants.size() + kStreamAlignment - 1) / kStreamAlignment * kStreamAlignment);
-}
-
 template <typename Instruction>
 ByteRange append_stream(std::vector<uint8_t>& constants, const std::vector<Instruction>& stream,
                         const Hardware& hardware) {
   const size_t slot = hardware.slot_bytes(Instruction::kBytes);
-  const size_t start = constants.size();
+  const size_t start = align_to_stream(constants.size());
   const size_t end = start + stream.size() * slot;
   if (end > kMaxFileBytes) fail("program-too-large", "the program would be larger than 2 GiB");
-  constants.resize(end);
+  constants.resize(align_to_stream(end));
   for (size_t i = 0; i < stream.size(); ++i) {
     isa::encode(stream[i], std::span(constants).subspan(start + i * slot, slot));
   }
-  pad_to_stream_alignment(constants);
   return {static_cast<uint32_t>(start), static_cast<uint32_t>(end)};
 }
 
@@ -77,7 +72,6 @@ std::vector<std::string> Program::host_operators() const {
 
 Segment append_streams(std::vector<uint8_t>& constants, const Streams& streams,
                        const Hardware& hardware) {
-  pad_to_stream_alignment(constants);
   Segment segment;
   segment.weights = append_stream(constants, streams.weights, hardware);
   segment.transfers = append_stream(constants, streams.transfers, hardware);

@@ -131,6 +131,9 @@ struct Streams {
 };
 
 constexpr int kStreamAlignment = 64;
+constexpr size_t align_to_stream(size_t offset) {
+  return (offset + kStreamAlignment - 1) / kStreamAlignment * kStreamAlignment;
+}
 
 // Encodes the streams at the end of `constants`, whose size becomes a multiple of kStreamAlignment.
 // The segment has no probes, and every compute instruction in layer 0.

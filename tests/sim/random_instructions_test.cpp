@@ -1,6 +1,7 @@
 // The RTL against the instruction-level model, on programs that no compiler would write.
 #include <algorithm>
 
+#include "core/assembly.h"
 #include "core/target_file.h"
 #include "sim/isa_device.h"
 #include "sim/rtl_device.h"
@@ -17,6 +18,7 @@ void compare_on(const Target& target, uint32_t seeds) {
     CAPTURE(seed);
     // Short programs come first, since their failures are easier to read.
     const HandProgram program = random_program(target, seed, static_cast<int>(1 + seed % 64));
+    INFO(disassemble(program.build(), Listing::kBrief));
     const Bytes expected = program.run(*isa).outputs[0].bytes;
     const Bytes actual = program.run(*rtl).outputs[0].bytes;
     const size_t first_difference =
