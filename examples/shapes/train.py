@@ -24,7 +24,8 @@ def polygon(x: Floats, y: Floats, sides: int) -> Mask:
     """The regular polygon whose corners lie on the unit circle."""
     sector = 2 * np.pi / sides
     from_normal = np.arctan2(y, x) % sector - sector / 2
-    return np.less(np.hypot(x, y) * np.cos(from_normal), np.cos(sector / 2))
+    inside: Mask = np.hypot(x, y) * np.cos(from_normal) < np.cos(sector / 2)
+    return inside
 
 
 SHAPES: dict[str, Callable[[Floats, Floats], Mask]] = {
