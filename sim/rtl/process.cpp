@@ -12,18 +12,33 @@
 #include "core/error.h"
 
 namespace systolix {
+namespace {
 
-// Output goes to a nameless file: a pipe could fill while we wait for another process.
+std::string contents_of(std::FILE* file) {
+  std::fseek(file, 0, SEEK_END);
+  std::string text(std::ftell(file), '\0');
+  std::rewind(file);
+  text.resize(std::fread(text.data(), 1, text.size(), file));
+  return text;
+}
+
+}  // namespace
+
+Process::File Process::make_temporary_file() {
+  File file(std::tmpfile(), &std::fclose);
+  if (!file) fail("cannot-write", "cannot make a temporary file: {}", std::strerror(errno));
+  return file;
+}
+
 Process::Process(Command command, const std::filesystem::path& folder)
-    : command_(std::move(command)), output_(std::tmpfile(), &std::fclose) {
-  if (!output_) fail("cannot-write", "cannot make a temporary file: {}", std::strerror(errno));
+    : command_(std::move(command)) {
   std::vector<char*> arguments(command_.size() + 1);
   for (size_t i = 0; i < command_.size(); ++i) arguments[i] = command_[i].data();
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, fileno(output_.get()), STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, fileno(output_.get()), STDERR_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, fileno(errors_.get()), STDERR_FILENO);
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
   const int error = posix_spawnp(&id_, arguments[0], &actions, nullptr, arguments.data(), environ);
@@ -52,15 +67,11 @@ int Process::wait() {
 
 std::string Process::finish() {
   const int status = wait();
-  std::fseek(output_.get(), 0, SEEK_END);
-  std::string output(std::ftell(output_.get()), '\0');
-  std::rewind(output_.get());
-  output.resize(std::fread(output.data(), 1, output.size(), output_.get()));
-  if (WIFSIGNALED(status)) {
-    fail_internal("{} was stopped ({}):\n{}", command_[0], strsignal(WTERMSIG(status)), output);
-  }
-  if (status != 0) fail_internal("{} failed:\n{}", command_[0], output);
-  return output;
+  std::string output = contents_of(output_.get());
+  if (status == 0) return output;
+  const std::string ending =
+      WIFSIGNALED(status) ? fmt::format("was stopped ({})", strsignal(WTERMSIG(status))) : "failed";
+  fail_internal("{} {}:\n{}{}", command_[0], ending, output, contents_of(errors_.get()));
 }
 
 }  // namespace systolix

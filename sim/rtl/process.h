@@ -22,14 +22,20 @@ class Process {
   Process& operator=(const Process&) = delete;
   ~Process();
 
-  // Waits, and returns all that the program printed. If it failed, that goes into an InternalError.
+  // Waits, and returns the program's stdout. A failure is an InternalError with all that it
+  // printed.
   std::string finish();
 
  private:
+  using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
+  static File make_temporary_file();
   int wait();
 
   Command command_;
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> output_;
+  // Nameless files, since a pipe could fill while we wait for another process.
+  File output_ = make_temporary_file();
+  File errors_ = make_temporary_file();
   pid_t id_ = 0;  // 0 once the program has ended
 };
 

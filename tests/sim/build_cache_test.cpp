@@ -131,6 +131,10 @@ TEST_CASE("process: arguments reach the program as they are") {
         "two words|$HOME; `id`|");
 }
 
+TEST_CASE("process: warnings, such as Perl's about a locale, stay out of the result") {
+  CHECK(Process({"sh", "-c", "echo warning >&2; echo result"}).finish() == "result\n");
+}
+
 TEST_CASE("process: a missing tool comes with the command that installs it") {
   const Error error = error_of([] { Process({"no-such-tool"}).finish(); });
   CHECK(error.exit_status() == 3);
