@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <functional>
 #include <numeric>
 
 #include "core/shapes.h"
@@ -17,8 +16,8 @@ namespace {
 Value gather_rows(const Value& input, const std::vector<int32_t>& reduced) {
   std::vector<int32_t> order(input.shape.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_partition(
-      order, [&](int32_t axis) { return !std::ranges::binary_search(reduced, axis); });
+  std::stable_partition(order.begin(), order.end(),
+                        [&](int32_t axis) { return !std::ranges::binary_search(reduced, axis); });
   return transpose(input, order);
 }
 
@@ -52,12 +51,11 @@ int32_t quantized_product(std::span<const int16_t> factors, const Tensor& input,
 // Sum or product, in order. Integers use an unsigned Total, so that overflow wraps.
 template <typename Total, typename T>
 T fold(OpKind kind, std::span<const T> row) {
-  if (kind == OpKind::kReduceProd) {
-    return static_cast<T>(
-        std::accumulate(row.begin(), row.end(), Total{1}, std::multiplies<Total>()));
-  }
-  const auto sum = static_cast<T>(std::accumulate(row.begin(), row.end(), Total{0}));
-  return kind == OpKind::kMean ? sum / static_cast<T>(row.size()) : sum;
+  const bool multiplies = kind == OpKind::kReduceProd;
+  Total total = multiplies ? 1 : 0;
+  for (const T x : row) total = multiplies ? total * x : total + x;
+  const auto result = static_cast<T>(total);
+  return kind == OpKind::kMean ? result / static_cast<T>(row.size()) : result;
 }
 
 Value fold_rows(const Graph& graph, const Operator& op, const Value& rows) {

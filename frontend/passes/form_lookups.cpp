@@ -65,14 +65,8 @@ class LookupFormer {
         functions_.emplace(op.outputs[0], std::move(*function));
     }
     for (const Port& port : graph.outputs) needed_[port.tensor] = true;
-    for (auto op = graph.operators.rbegin(); op != graph.operators.rend(); ++op) {
-      if (becomes_lookup(*op)) {
-        if (needed_[op->outputs[0]]) needed_[functions_.at(op->outputs[0]).root] = true;
-      } else if (std::ranges::any_of(op->outputs,
-                                     [&](TensorId id) -> bool { return needed_[id]; })) {
-        for (const TensorId id : op->inputs) needed_[id] = true;
-      }
-    }
+    std::for_each(graph.operators.rbegin(), graph.operators.rend(),
+                  [&](const Operator& op) { mark_needs(op); });
   }
 
   Replacement rewrite(const Operator& op) {
@@ -125,6 +119,15 @@ class LookupFormer {
   bool becomes_lookup(const Operator& op) const {
     return functions_.contains(op.outputs[0]) && is_8bit(graph_.output(op).type) &&
            is_elementwise(op.kind);
+  }
+
+  void mark_needs(const Operator& op) {
+    if (std::ranges::none_of(op.outputs, [&](TensorId id) -> bool { return needed_[id]; })) return;
+    if (becomes_lookup(op)) {
+      needed_[functions_.at(op.outputs[0]).root] = true;
+    } else {
+      for (const TensorId id : op.inputs) needed_[id] = true;
+    }
   }
 
   // Prefers a tensor that is computed anyway, so that the root keeps a single reader.

@@ -23,7 +23,7 @@ TEST_CASE("a stored graph computes the same, and stores to the same bytes", "[co
     for (const Graph& graph : {example.import(), simplify(example.import())}) {
       const std::vector<uint8_t> bytes = serialize_graph(graph);
       const Graph restored = deserialize_graph(bytes);
-      CHECK(example.difference(evaluate_graph(restored, example.inputs)) == "");
+      example.check(evaluate_graph(restored, example.inputs));
       CHECK(serialize_graph(restored) == bytes);
     }
   }

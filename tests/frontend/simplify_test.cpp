@@ -33,7 +33,7 @@ TEST_CASE("simplifying changes no output, and no tensor that remains", "[fronten
     const auto compare = [&](const Operator&, TensorId id, const Value& value) {
       if (before.contains(id)) CHECK(value == before[id]);
     };
-    CHECK(example.difference(evaluate_graph(simplify(graph), example.inputs, compare)) == "");
+    example.check(evaluate_graph(simplify(graph), example.inputs, compare));
   }
 }
 

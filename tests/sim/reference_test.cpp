@@ -29,7 +29,15 @@ TEST_CASE("the reference equals TFLite on every tensor of the public models", "[
 TEST_CASE("the reference equals TFLite on every fixture", "[sim]") {
   for (const Fixture& example : fixtures()) {
     CAPTURE(example.name);
-    CHECK(example.difference(run_reference(example.import(), example.inputs)) == "");
+    example.check(run_reference(example.import(), example.inputs));
+  }
+}
+
+TEST_CASE("LiteRT's results need its rounding", "[sim]") {
+  for (const char* name :
+       {"FULLY_CONNECTED.litert_rounding/int8/0", "FULLY_CONNECTED.litert_rounding/uint8/1"}) {
+    const Fixture example = fixture(name);
+    CHECK(run_reference(import_model(example.model), example.inputs) != example.outputs);
   }
 }
 

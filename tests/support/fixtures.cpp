@@ -10,6 +10,7 @@
 
 #include "core/error.h"
 #include "kernels/elements.h"
+#include "tests/support/test.h"
 
 namespace systolix {
 namespace {
@@ -115,6 +116,12 @@ std::string Fixture::difference(const std::vector<Value>& results) const {
     }
   }
   return {};
+}
+
+void Fixture::check(const std::vector<Value>& results) const {
+  const std::string mismatch = difference(results);
+  CAPTURE(name, mismatch);
+  CHECK(mismatch.empty());
 }
 
 std::vector<Fixture> fixtures(std::string_view prefix) { return select(prefix, true); }

@@ -26,6 +26,9 @@ struct Fixture {
 
   // Empty if `results` are the expected outputs, and otherwise the first difference.
   std::string difference(const std::vector<Value>& results) const;
+
+  // Fails the test, naming the fixture, if there is one.
+  void check(const std::vector<Value>& results) const;
 };
 
 // Those whose names start with `prefix`. There must be some.
