@@ -7,6 +7,18 @@
 #include "core/error.h"
 
 namespace systolix {
+namespace {
+
+// An accumulator can be read again only after as many cycles as lie between two tiles' starts. That
+// is not enough when a depthwise tile's few results all come at its end.
+bool leaves_late_sums(const isa::Compute& compute) {
+  const int64_t results = ceil_div(compute.count_y - compute.lead_y, compute.skip_y + 1) *
+                          ceil_div(compute.count_x - compute.lead_x, compute.skip_x + 1);
+  return compute.op == isa::ComputeOp::kDepthwise && !compute.finish &&
+         results < isa::kPrepareDelay + isa::kPrepareLead;
+}
+
+}  // namespace
 
 void Finished::raise_to(const Finished& other) {
   loads = std::max(loads, other.loads);
@@ -84,11 +96,13 @@ Finished HazardTracker::add(const isa::Compute& compute) {
   const Interval reads = read_footprint(compute, hardware_);
   const Interval writes = write_footprint(compute);
   // The pipeline itself keeps a write behind earlier reads and writes.
-  const Finished needs{
+  Finished needs{
       .loads = std::max(loaded_.bytes.latest(reads), latest_in_banks(loaded_, writes)),
       .stores = std::max(stored_.bytes.latest(writes), latest_in_banks(stored_, reads)),
       .computes =
           compute.op == isa::ComputeOp::kSetTable ? last_lookup_ : written_.bytes.latest(reads)};
+  if (sums_are_late_ && compute.init == isa::Init::kKeep) needs.computes = added_.computes;
+  sums_are_late_ = leaves_late_sums(compute);
   touch(read_, reads, ++added_.computes);
   touch(written_, writes, added_.computes);
   if (compute.finish && compute.lookup) last_lookup_ = added_.computes;

@@ -30,7 +30,7 @@ bool has_identifier(std::span<const uint8_t> bytes, size_t offset, const char* i
 
 // The FlatBuffer with its size prefix.
 std::span<const uint8_t> open_envelope(std::span<const uint8_t> bytes) {
-  if (has_identifier(bytes, kWordBytes, "TFL3")) {
+  if (looks_like_model(bytes)) {
     fail("not-a-program", "this is a model, not a program; `systolix compile` makes one from it");
   }
   if (bytes.size() < kIdentifierOffset + kWordBytes) {
@@ -79,6 +79,10 @@ std::vector<uint8_t> serialize_program(const Program& program) {
 
 bool looks_like_program(std::span<const uint8_t> bytes) {
   return has_identifier(bytes, kIdentifierOffset, program_file::ProgramIdentifier());
+}
+
+bool looks_like_model(std::span<const uint8_t> bytes) {
+  return has_identifier(bytes, kWordBytes, "TFL3");
 }
 
 Program deserialize_program(std::span<const uint8_t> bytes) {

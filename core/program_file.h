@@ -15,8 +15,9 @@ constexpr int kProgramFormatVersion = 1;
 // Equal programs give equal bytes.
 std::vector<uint8_t> serialize_program(const Program& program);
 
-// Whether the bytes begin as a program file does.
+// Whether the bytes begin as a program file does, or as a .tflite file.
 bool looks_like_program(std::span<const uint8_t> bytes);
+bool looks_like_model(std::span<const uint8_t> bytes);
 
 // Takes untrusted bytes, aligned to 8, and gives a program that passes check_program. Codes:
 // "not-a-program", "truncated-program", "corrupt-program", "newer-program" and "invalid-program".

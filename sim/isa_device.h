@@ -1,7 +1,7 @@
 // The `isa` engine: a model of the accelerator that executes whole instructions and keeps no time.
 // It shares no behaviour with the RTL, and is stricter: what the instruction set leaves undefined
 // is a RunError here, with the code "deadlock", "out-of-range", "undefined-value", "weight-stream"
-// or "illegal-instruction".
+// or "illegal-instruction". It first applies core/hazards.h.
 #pragma once
 
 #include <memory>

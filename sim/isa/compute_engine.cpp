@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "core/tile_rows.h"
 #include "sim/isa/array.h"
 #include "sim/isa/rules.h"
 
@@ -53,12 +54,10 @@ void ComputeEngine::run_tile(const Compute& op, Tile tile) {
   const bool starts = tile.tap_y == 0 && tile.tap_x == 0 && op.init != isa::Init::kKeep;
   const bool finishes = tile.tap_y == op.taps_y - 1 && tile.tap_x == op.taps_x - 1 && op.finish;
   const bool convolves = op.op == ComputeOp::kConvolve;
-  if (convolves || op.op == ComputeOp::kDepthwise) take_weights(op);
-  if (starts && op.init == isa::Init::kBias) biases_ = take_words(stream_, hardware_.columns);
-  if (finishes &&
-      (op.scale == isa::Scale::kPerGroup || (op.scale == isa::Scale::kShared && tile.group == 0))) {
-    output_stage_.take_scales(stream_, hardware_.columns);
-  }
+  const TileRows rows = tile_rows(op, tile.group, tile.tap_y * op.taps_x + tile.tap_x);
+  if (rows.weights) take_weights(op);
+  if (rows.bias) biases_ = take_words(stream_, hardware_.columns);
+  if (rows.scale) output_stage_.take_scales(stream_, hardware_.columns);
   stream_.end_tile();
 
   const int count = results_in_line(op);
@@ -190,7 +189,7 @@ void ComputeEngine::combine(const Compute& op, Tile tile, int y, bool starts, Su
         update(true, [&](int32_t a, int64_t x) { return starts || x > low_signed<9>(a) ? x : a; });
         break;
       case ComputeOp::kMinimum:
-        update(true, [&](int32_t a, int64_t x) { return starts || x < low_signed<9>(a) ? x : a; });
+        update(true, [&](int32_t a, int64_t x) { return starts || x <= low_signed<9>(a) ? x : a; });
         break;
       default:
         fail_internal("{} is no operation of the vector lanes", name_of(op.op));

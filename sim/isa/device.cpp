@@ -1,6 +1,7 @@
 #include <cstring>
 #include <random>
 
+#include "core/hazards.h"
 #include "sim/isa/compute_engine.h"
 #include "sim/isa_device.h"
 
@@ -146,6 +147,7 @@ class IsaDevice : public Device {
   Counters run(const Segment& segment, const Regions& regions, const Progress& progress) override {
     const Streams streams =
         decode_streams(regions[static_cast<size_t>(isa::Region::kConstants)], segment, hardware_);
+    check_hazards(streams, hardware_);
     std::multimap<size_t, const Probe*> probes;
     if (probed_ != nullptr) {
       for (const Probe& probe : segment.probes) probes.emplace(probe.instruction, &probe);

@@ -26,11 +26,12 @@ void check_depthwise(const Compute& op, const Hardware& hardware) {
 void check_window(const Compute& op) {
   const int last_row = (op.count_y - 1) * op.y_rows + (op.taps_y - 1) * op.tap_rows;
   require(last_row <= Compute::kMaxEndRow, "its window reaches row {}", last_row);
+  const int carries = (op.fraction_x + (op.count_x - 1) * op.fraction_x_step) >> isa::kFractionBits;
   int64_t low = 0;
   int64_t high = 0;
-  for (const int64_t reach :
-       {int64_t{op.groups - 1} * op.group_stride, int64_t{op.taps_x - 1} * op.tap_x_stride,
-        int64_t{op.count_x - 1} * op.x_stride}) {
+  for (const int64_t reach : {int64_t{op.groups - 1} * op.group_stride,
+                              int64_t{op.taps_x - 1 + carries} * op.tap_x_stride,
+                              int64_t{op.count_x - 1} * op.x_stride}) {
     (reach < 0 ? low : high) += reach;
   }
   require(low == 0 && high <= Compute::kMaxEndColumn, "its window reaches columns {} to {}", low,
@@ -51,8 +52,11 @@ void check_rules(const Compute& op, const Hardware& hardware) {
     require((op.lead_y | op.lead_x | op.skip_y | op.skip_x) == 0,
             "only depthwise has leads and skips");
   }
+  require(op.op == ComputeOp::kInterpolate || (op.fraction_y_step | op.fraction_x_step) == 0,
+          "only interpolate steps its fractions");
   if (op.window) check_window(op);
   if (op.finish) {
+    require(op.output_min <= op.output_max, "output_min is above output_max");
     require(std::max(op.lanes, op.tail_lanes) <= hardware.columns,
             "it writes more lanes than the array's {} columns", hardware.columns);
   }

@@ -46,18 +46,18 @@ void pad_outside(int64_t first, int64_t end, int lanes, int8_t pad, Operand& ope
 
 void read_line(const isa::Compute& op, Tile tile, int y, int lanes,
                std::span<const uint8_t> scratchpad, std::span<Operand> line) {
-  const bool interpolates = op.op == isa::ComputeOp::kInterpolate;
   const uint8_t flip = op.source_unsigned ? 0x80 : 0;
   const int row = y * op.y_rows + tile.tap_y * op.tap_rows;
   const bool row_inside = op.first_row <= row && row < op.end_row;
-  const int64_t lines_down = tile.tap_y + (interpolates ? position_y(op, y) / kOne : 0);
+  const int64_t lines_down = tile.tap_y + position_y(op, y) / kOne;
   const int64_t line_address = op.source + int64_t{y} * op.y_stride + lines_down * op.tap_y_stride;
   const int64_t last_easy_address = std::ssize(scratchpad) - padded_lanes(lanes);
 
-  int64_t column = int64_t{tile.group} * op.group_stride + int64_t{tile.tap_x} * op.tap_x_stride;
-  for (int x = 0; x < op.count_x; ++x, column += op.x_stride) {
-    int64_t address = line_address + column;
-    if (interpolates) address += int64_t{position_x(op, x) / kOne} * op.tap_x_stride;
+  for (int x = 0; x < op.count_x; ++x) {
+    const int64_t taps_across = tile.tap_x + position_x(op, x) / kOne;
+    const int64_t column = int64_t{tile.group} * op.group_stride + taps_across * op.tap_x_stride +
+                           int64_t{x} * op.x_stride;
+    const int64_t address = line_address + column;
     if (address >= 0 && address <= last_easy_address) {
       read_blocks(&scratchpad[address], lanes, flip, line[x]);
     } else {

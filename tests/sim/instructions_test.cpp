@@ -234,6 +234,11 @@ TEST_CASE("the isa engine reports what the hardware leaves undefined", "[sim]") 
     CHECK(error.exit_status() == 1);
     CHECK_THAT(error.what(), contains("compute instruction 0 needs 1 load and 1 store"));
   }
+  SECTION("a token that is missing") {
+    program.load_compute_store({op}, kResults, 4);
+    program.streams.computes[0].load_tokens = 0;
+    CHECK(error_on_isa(program).code() == "missing-token");
+  }
   SECTION("a write past the scratchpad") {
     op.destination = end - 3;
     CHECK(error_on_isa(program, {op}).code() == "out-of-range");

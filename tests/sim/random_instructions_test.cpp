@@ -1,44 +1,72 @@
-// The RTL against the instruction-level model, on programs that no compiler would write.
+// The RTL against the instruction-level and timing models, on programs that no compiler would
+// write.
 #include <algorithm>
+#include <cstdlib>
 
 #include "core/assembly.h"
 #include "core/target_file.h"
 #include "sim/isa_device.h"
 #include "sim/rtl_device.h"
+#include "sim/timing.h"
 #include "tests/support/random_program.h"
 #include "tests/support/test.h"
 
 namespace systolix {
 namespace {
 
-void compare_on(const Target& target, uint32_t seeds) {
-  const auto isa = make_isa_device(target);
-  const auto rtl = make_rtl_device(target);
-  for (uint32_t seed = 0; seed < seeds; ++seed) {
-    CAPTURE(seed);
+std::string describe(const Counters& c) {
+  return fmt::format("cycles {}, array {}, vector {}, stalls {} and {}, beats {} and {}", c.cycles,
+                     c.array_cycles, c.vector_cycles, c.weight_stalls, c.activation_stalls,
+                     c.load_beats, c.store_beats);
+}
+
+void compare_on(const std::string& preset, const std::vector<std::string>& overrides) {
+  constexpr int kLatencies[] = {32, 1, 2, 7, 100};
+  const char* more = std::getenv("SYSTOLIX_SEEDS");
+  const int seeds = more != nullptr ? std::stoi(more) : 30;
+  Target target = load_target(preset, overrides);
+  const int bus = target.hardware.bus_bytes;
+  for (int seed = 0; seed < seeds; ++seed) {
+    target.memory = {std::array{bus, bus - 1, bus, bus / 2}[seed % 4], kLatencies[seed % 5]};
     // Short programs come first, since their failures are easier to read.
-    const HandProgram program = random_program(target, seed, static_cast<int>(1 + seed % 64));
-    INFO(disassemble(program.build(), Listing::kBrief));
-    const Bytes expected = program.run(*isa).outputs[0].bytes;
-    const Bytes actual = program.run(*rtl).outputs[0].bytes;
+    const HandProgram hand = random_program(target, seed, 1 + seed * 3 % 200);
+    const Program program = hand.build();
+    CAPTURE(seed);
+    INFO(disassemble(program, Listing::kBrief));
+
+    const Bytes expected = hand.run(*make_isa_device(target)).outputs[0].bytes;
+    const RunResult rtl = hand.run(*make_rtl_device(target));
     const size_t first_difference =
-        std::mismatch(expected.begin(), expected.end(), actual.begin()).first - expected.begin();
+        std::mismatch(expected.begin(), expected.end(), rtl.outputs[0].bytes.begin()).first -
+        expected.begin();
     REQUIRE(first_difference == expected.size());
+    const Streams streams = decode_streams(program, *program.segments().front());
+    REQUIRE(describe(estimate_streams(streams, target).counters) == describe(rtl.counters));
   }
 }
 
 }  // namespace
 
-TEST_CASE("random instructions agree on the tiny target", "[sim][rtl]") {
-  compare_on(load_target("tiny"), 64);
-}
+TEST_CASE("random instructions agree on the tiny target", "[sim][rtl]") { compare_on("tiny", {}); }
 
 TEST_CASE("random instructions agree on a 16x16 array", "[sim][rtl]") {
-  compare_on(load_target("default", {"on_chip_kib=96"}), 64);
+  compare_on("default", {"on_chip_kib=96"});
 }
 
-TEST_CASE("random instructions agree on a tall array with a wide bus", "[sim][rtl]") {
-  compare_on(load_target("tiny", {"array.rows=8", "axi_bits=128", "memory.latency_cycles=3"}), 64);
+TEST_CASE("random instructions agree on a tall, packed array with a wide bus", "[sim][rtl]") {
+  compare_on("tiny", {"array.rows=8", "axi_bits=128", "pack_dsp=true", "banks=16"});
+}
+
+TEST_CASE("random instructions agree on a wide array with long bursts", "[sim][rtl]") {
+  compare_on("tiny", {"array.columns=16", "max_burst=64", "banks=1"});
+}
+
+// Too slow to build for every run: ask for it by its tag.
+TEST_CASE("large arrays agree on random instructions", "[.large]") {
+  compare_on("default", {"array.rows=8", "array.columns=32", "on_chip_kib=96", "axi_bits=512"});
+  compare_on("zynq7020", {"pack_dsp=true", "on_chip_kib=96"});
+  compare_on("default", {"array.rows=32", "array.columns=8", "on_chip_kib=96", "axi_bits=256"});
+  compare_on("default", {"array.rows=64", "array.columns=4", "on_chip_kib=96", "pack_dsp=true"});
 }
 
 }  // namespace systolix

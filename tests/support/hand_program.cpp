@@ -1,9 +1,9 @@
 #include "tests/support/hand_program.h"
 
+#include "core/arithmetic.h"
+
 namespace systolix {
 namespace {
-
-int64_t round_up(int64_t n, int64_t multiple) { return (n + multiple - 1) / multiple * multiple; }
 
 ProgramTensor byte_vector(const char* name, isa::Region region, int64_t bytes) {
   ProgramTensor tensor;

@@ -4,8 +4,8 @@
 
 namespace systolix {
 
-// A valid program of about `instructions` random transfers and computes, which overlap wherever
-// they share no bank. It fills the scratchpad first and stores all of it last, so keep that small.
+// A valid program of `instructions` random transfers and computes, which overlap wherever they may.
+// It fills the scratchpad before them and stores all of it afterwards, so keep that small.
 HandProgram random_program(const Target& target, uint32_t seed, int instructions);
 
 }  // namespace systolix
