@@ -4,7 +4,10 @@ find_package(ZLIB REQUIRED)
 add_executable(systolix_tests
   core/file_test.cpp
   core/graph_format_test.cpp
+  core/isa_test.cpp
+  core/program_test.cpp
   core/quantized_test.cpp
+  core/target_test.cpp
   frontend/import_test.cpp
   frontend/public_models_test.cpp
   frontend/simplify_test.cpp
@@ -30,6 +33,7 @@ target_link_libraries(systolix_tests PRIVATE
   Catch2::Catch2
   systolix_core
   systolix_frontend
+  systolix_isa_description
   systolix_sim
   ZLIB::ZLIB
 )
