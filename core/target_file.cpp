@@ -39,8 +39,12 @@ class YamlReader {
         read_map(document, "");
       }
     } catch (const YAML::Exception& error) {
-      fail("bad-target", "{}: this is not valid YAML: {}", place(error.mark), error.msg);
+      fail("bad-target",
+           "{}: this is not valid YAML ({}); it needs plain spaces, not tabs or non-breaking ones, "
+           "and lines that end in LF or CRLF",
+           place(error.mark), error.msg);
     }
+    if (lines_.empty()) fail("bad-target", "{}: the file sets no key", source_);
   }
 
  private:

@@ -9,6 +9,7 @@ namespace systolix {
 namespace {
 
 constexpr std::string_view kSpace = " \t";
+constexpr std::string_view kNonBreakingSpace = "\xc2\xa0";
 constexpr std::string_view kHexDigits = "0123456789abcdef";
 
 bool is_control(unsigned char letter) { return letter < ' ' || letter == 0x7f; }
@@ -42,6 +43,9 @@ std::string_view take_token(std::string_view& rest, std::string_view delimiters)
   const size_t end = is_quoted ? rest.find('"', 1) : rest.find_first_of(delimiters);
   if (is_quoted && end == std::string_view::npos) fail("bad-assembly", "a quote is not closed");
   const std::string_view token = is_quoted ? rest.substr(1, end - 1) : rest.substr(0, end);
+  if (!is_quoted && token.find(kNonBreakingSpace) != std::string_view::npos) {
+    fail("bad-assembly", "'{}' has a non-breaking space; use a plain one", token);
+  }
   rest.remove_prefix(token.size() + (is_quoted ? 2 : 0));
   skip_space(rest);
   return token;
