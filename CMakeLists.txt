@@ -33,6 +33,8 @@ include(cmake/schema.cmake)
 add_subdirectory(core)
 add_subdirectory(kernels)
 add_subdirectory(frontend)
+add_subdirectory(scheduler)
+add_subdirectory(backend)
 add_subdirectory(runtime)
 add_subdirectory(sim)
 

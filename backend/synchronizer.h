@@ -1,0 +1,38 @@
+// Turns instructions that are right one after another into streams that are right side by side.
+#pragma once
+
+#include <vector>
+
+#include "core/hazards.h"
+
+namespace systolix {
+
+class Synchronizer {
+ public:
+  explicit Synchronizer(const Hardware& hardware) : tracker_(hardware) {}
+
+  void add(const isa::Transfer& transfer);
+
+  // `wait` instructions go before it if it needs more tokens than one instruction can take.
+  void add(isa::Compute compute);
+
+  int64_t compute_count() const { return std::ssize(computes_); }
+  int64_t size() const { return compute_count() + std::ssize(loads_) + std::ssize(stores_); }
+
+  // The transfer and compute streams, with their tokens.
+  Streams finish();
+
+ private:
+  struct Pending {
+    isa::Transfer transfer;
+    Finished needs;
+  };
+
+  HazardTracker tracker_;
+  std::vector<Pending> loads_, stores_;
+  std::vector<isa::Compute> computes_;
+  std::vector<int64_t> positions_{0};  // the stream's length after each count of added computes
+  Finished taken_;                     // by the compute stream
+};
+
+}  // namespace systolix

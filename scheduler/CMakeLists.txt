@@ -1,0 +1,31 @@
+add_library(systolix_scheduler
+  emit_operations.cpp
+  layer.cpp
+  layers/convolution.cpp
+  layers/depthwise.cpp
+  layers/elementwise.cpp
+  layers/pool.cpp
+  layers/resize.cpp
+  layers/windowed.cpp
+  lowering/builder.cpp
+  lowering/elide_copies.cpp
+  lowering/fuse_lookups.cpp
+  lowering/linear_sum.cpp
+  lowering/lower.cpp
+  lowering/lower_binary.cpp
+  lowering/lower_move.cpp
+  lowering/lower_product.cpp
+  lowering/lower_window.cpp
+  lowering/scaling.cpp
+  nest.cpp
+  placement.cpp
+  planning/allocator.cpp
+  planning/cost_model.cpp
+  planning/planner.cpp
+  planning/room.cpp
+  planning/search_stripes.cpp
+  planning/search_tiles.cpp
+  planning/staging.cpp
+  schedule.cpp
+)
+target_link_libraries(systolix_scheduler PUBLIC systolix_kernels PRIVATE systolix_frontend)

@@ -1,0 +1,165 @@
+#include <algorithm>
+
+#include "core/error.h"
+#include "scheduler/layers/elementwise.h"
+#include "scheduler/planning/staging.h"
+#include "scheduler/schedule.h"
+
+namespace systolix {
+namespace {
+
+template <typename Visit>
+void for_each_box(const Cuts& cuts, const Visit& visit) {
+  for (const Span& y : cuts[kY]) {
+    for (const Span& x : cuts[kX]) {
+      for (const Span& c : cuts[kC]) visit(Box{y, x, c});
+    }
+  }
+}
+
+class Emitter {
+ public:
+  Emitter(const Schedule& schedule, const SegmentPlan& segment, const Target& target,
+          OperationSink& sink)
+      : schedule_(schedule), segment_(segment), target_(target), sink_(sink) {}
+
+  void emit(const GroupPlan& group) {
+    group_ = &group;
+    slot_uses_.clear();
+    for (const LayerPlan& plan : group.plans) slot_uses_.emplace_back(plan.slots.size());
+
+    if (group.plans.size() == 1) {
+      for_each_box(group.plans[0].outputs, [&](const Box& outputs) { emit_outputs(0, outputs); });
+      return;
+    }
+    for (stripe_ = 0; stripe_ < group.plans[0].outputs[kY].size(); ++stripe_) {
+      for (const Roll& roll : group.rolls) make_room(roll);
+      for (size_t position = 0; position < group.plans.size(); ++position) {
+        const Cuts& cuts = group.plans[position].outputs;
+        if (cuts[kY][stripe_].count == 0) continue;
+        emit_outputs(position, {cuts[kY][stripe_], cuts[kX][0], cuts[kC][0]});
+      }
+    }
+  }
+
+ private:
+  struct SlotUse {
+    std::optional<Box> held;
+    int64_t copy = 0;
+  };
+
+  const Layer& layer_at(size_t position) const {
+    return *schedule_.network.layers[group_->layers.begin + position];
+  }
+
+  void emit_nest(const Nest& nest, const Layer& layer) {
+    emit_instructions(nest, target_.hardware,
+                      [&](const isa::Compute& compute, const WeightRecipe& recipe) {
+                        sink_.compute(compute, layer, recipe);
+                      });
+  }
+
+  void make_room(const Roll& roll) {
+    const Span moved = roll.stripes[stripe_].moved;
+    if (moved.count == 0) return;
+    size_t writer = 0;
+    while (layer_at(writer).output.buffer != roll.buffer) ++writer;
+    const int64_t start = group_->addresses.rolling + roll.offset;
+    emit_nest(copy_nest(start + moved.begin * roll.pitch, start, moved.count * roll.pitch,
+                        target_.hardware),
+              layer_at(writer));
+  }
+
+  void transfer(const Staging& staging, const View& view, const Box& box, int64_t address) {
+    staging.emit(schedule_.network.buffers[view.buffer].region,
+                 schedule_.offsets[view.buffer].value() + view.offset_of(box), address,
+                 [&](const isa::Transfer& each) { sink_.transfer(each); });
+  }
+
+  Staging staging_of(size_t position, size_t operand, const Box& box) const {
+    const Layer& layer = layer_at(position);
+    const bool is_input = operand < layer.inputs.size();
+    return {layer.operand(operand), counts_of(box),
+            is_input ? isa::TransferOp::kLoad : isa::TransferOp::kStore, target_.hardware};
+  }
+
+  int64_t slot_address(size_t position, size_t operand) const {
+    const Slot& slot = group_->plans[position].slots[operand];
+    const bool is_input = operand < layer_at(position).inputs.size();
+    return (is_input ? group_->addresses.loaded : group_->addresses.stored) + slot.offset +
+           slot_uses_[position][operand].copy * slot.bytes;
+  }
+
+  // Finds a box of an operand in the scratchpad, and loads it there first if it must.
+  Placed fetch(size_t position, size_t operand, const Box& box) {
+    const View& view = layer_at(position).operand(operand);
+    const Slot& slot = group_->plans[position].slots[operand];
+    if (slot.home == Home::kResident) {
+      return {segment_.residents.at(view.buffer) + view.offset_of(box), view.stride, box};
+    }
+    if (slot.home == Home::kRolling) {
+      const Roll& roll = *std::ranges::find(group_->rolls, view.buffer, &Roll::buffer);
+      const int64_t start = group_->addresses.rolling + roll.offset;
+      return {start + view.offset_of(box) - roll.stripes[stripe_].first_row * roll.pitch,
+              view.stride, box};
+    }
+
+    const Staging staging = staging_of(position, operand, box);
+    SYSTOLIX_CHECK(staging.bytes() <= slot.bytes);
+    if (SlotUse& use = slot_uses_[position][operand]; use.held != box) {
+      use = {box, (use.copy + 1) % slot.copies};
+      if (operand < layer_at(position).inputs.size()) {
+        transfer(staging, view, box, slot_address(position, operand));
+      }
+    }
+    return staging.placed(slot_address(position, operand), box);
+  }
+
+  void set_table(const Layer& layer) {
+    if (!layer.stage.table || layer.stage.table == table_) return;
+    table_ = layer.stage.table;
+    sink_.compute({.op = isa::ComputeOp::kSetTable}, layer, {});
+  }
+
+  void emit_outputs(size_t position, const Box& outputs) {
+    const Layer& layer = layer_at(position);
+    const LayerPlan& plan = group_->plans[position];
+    const size_t result = layer.inputs.size();
+    const Placed destination = fetch(position, result, outputs);
+    set_table(layer);
+    for_each_box(plan.taps, [&](const Box& taps) {
+      const Tile tile{outputs, taps};
+      std::vector<Placed> sources;
+      sources.reserve(layer.inputs.size());
+      for (size_t operand = 0; operand < layer.inputs.size(); ++operand) {
+        sources.push_back(fetch(position, operand, layer.input_box(operand, tile)));
+      }
+      for (const Nest& nest : layer.nests(tile, sources, destination, target_))
+        emit_nest(nest, layer);
+    });
+    sink_.produced(layer, destination);
+    if (plan.slots[result].home == Home::kStaged) {
+      transfer(staging_of(position, result, outputs), layer.output, outputs,
+               slot_address(position, result));
+    }
+  }
+
+  const Schedule& schedule_;
+  const SegmentPlan& segment_;
+  const Target& target_;
+  OperationSink& sink_;
+  std::optional<LookupTable> table_;  // that the hardware holds
+  const GroupPlan* group_ = nullptr;
+  size_t stripe_ = 0;
+  std::vector<std::vector<SlotUse>> slot_uses_;  // by layer and operand
+};
+
+}  // namespace
+
+void emit_operations(const Schedule& schedule, const SegmentPlan& segment, const Target& target,
+                     OperationSink& sink) {
+  Emitter emitter(schedule, segment, target, sink);
+  for (const GroupPlan& group : segment.groups) emitter.emit(group);
+}
+
+}  // namespace systolix

@@ -1,0 +1,82 @@
+// Every layer sees its operands as images: rows (y) of pixels (x) of channels (c), in bytes.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <compare>
+#include <cstdint>
+
+namespace systolix {
+
+constexpr int kY = 0, kX = 1, kC = 2;
+constexpr std::array<int, 3> kAxes{kY, kX, kC};
+
+using Extent = std::array<int64_t, 3>;
+
+constexpr int64_t volume(const Extent& extent) { return extent[kY] * extent[kX] * extent[kC]; }
+constexpr Extent dense_strides(const Extent& extent) {
+  return {extent[kX] * extent[kC], extent[kC], 1};
+}
+
+struct Span {
+  int64_t begin = 0;
+  int64_t count = 0;
+
+  constexpr int64_t end() const { return begin + count; }
+  constexpr Span clipped(int64_t extent) const {
+    const int64_t first = std::clamp<int64_t>(begin, 0, extent);
+    return {first, std::clamp<int64_t>(end(), first, extent) - first};
+  }
+  auto operator<=>(const Span&) const = default;
+};
+
+using Box = std::array<Span, 3>;
+
+constexpr Box whole(const Extent& extent) {
+  return {Span{0, extent[kY]}, Span{0, extent[kX]}, Span{0, extent[kC]}};
+}
+constexpr Extent counts_of(const Box& box) { return {box[kY].count, box[kX].count, box[kC].count}; }
+
+using BufferId = int32_t;
+
+// An image inside a buffer. An input with an extent of 1 is repeated along that axis.
+struct View {
+  BufferId buffer = 0;
+  int64_t offset = 0;
+  Extent extent{};
+  Extent stride{};
+
+  constexpr int64_t offset_of(const Box& box) const {
+    return offset + box[kY].begin * stride[kY] + box[kX].begin * stride[kX] +
+           box[kC].begin * stride[kC];
+  }
+  bool operator==(const View&) const = default;
+};
+
+// A box of a view, in the scratchpad.
+struct Placed {
+  Placed(int64_t first_address, const Extent& strides, const Box& part)
+      : address(first_address), stride(strides), box(part) {
+    // Any stride suits an axis of one element. These let a window treat it like the others.
+    if (box[kC].count <= 1) stride[kC] = 1;
+    if (box[kX].count <= 1) stride[kX] = std::max<int64_t>(box[kC].count, 1);
+  }
+
+  // The position may lie outside the box.
+  int64_t at(int64_t y, int64_t x, int64_t c) const {
+    return address + (y - box[kY].begin) * stride[kY] + (x - box[kX].begin) * stride[kX] +
+           (c - box[kC].begin) * stride[kC];
+  }
+
+  int64_t address;
+  Extent stride;
+  Box box;
+};
+
+// A piece of a layer's work: some outputs, and some of the taps that are summed for each.
+struct Tile {
+  Box output;
+  Box taps;
+};
+
+}  // namespace systolix

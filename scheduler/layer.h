@@ -1,0 +1,102 @@
+// A layer is work that the compute engine does in one pass: it reads views and writes one view.
+// It knows how to map any tile of itself onto the hardware, wherever the operands lie, and nothing
+// of how it will be tiled or what runs beside it.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "core/graph.h"
+#include "scheduler/geometry.h"
+#include "scheduler/nest.h"
+
+namespace systolix {
+
+// From a finished sum to a byte.
+struct OutputStage {
+  std::vector<int32_t> biases;    // none, or one for each channel
+  std::vector<Scaling> scalings;  // none, one for all channels, or one for each
+  Finish finish;                  // `lookup` is set from `table`
+  std::optional<LookupTable> table;
+};
+
+// How the bytes of an 8-bit tensor look in the signed domain that the hardware works in.
+struct Encoding {
+  bool is_unsigned = false;
+  int32_t zero = 0;
+};
+
+// The place of a layer's output in one of the model's tensors.
+struct ModelPiece {
+  TensorId tensor = 0;
+  View view;
+};
+
+class Layer {
+ public:
+  Layer() = default;
+  Layer(const Layer&) = delete;
+  Layer& operator=(const Layer&) = delete;
+  virtual ~Layer() = default;
+
+  virtual std::string_view mapping() const = 0;
+
+  // The extent of the sum behind each output.
+  virtual Extent taps() const { return {1, 1, 1}; }
+
+  // What a tile reads along one axis, padding included. The axes are independent.
+  virtual Span input_span(size_t operand, int axis, Span outputs, Span tap_span) const = 0;
+
+  // Whether tiles of this size can take their taps in several goes. Their nests must then use the
+  // accumulators in the same order each time.
+  virtual bool can_split_taps(const Extent& tile, const Hardware& hardware) const {
+    return tile[kC] <= hardware.columns;
+  }
+
+  // The cheapest way to compute a tile. Each operand's box is the tile's, without the padding.
+  virtual std::vector<Nest> nests(const Tile& tile, std::span<const Placed> sources,
+                                  const Placed& destination, const Target& target) const = 0;
+
+  // The array's weights for one tile of a sweep, as rows of one byte for each column.
+  virtual void pack_weights(const WeightRecipe& recipe, int64_t group, int64_t tap_y, int64_t tap_x,
+                            const Hardware& hardware, uint8_t* rows) const;
+
+  Box input_box(size_t operand, const Tile& tile) const;
+
+  // The inputs, and then the output.
+  size_t operand_count() const { return inputs.size() + 1; }
+  View& operand(size_t index) { return index < inputs.size() ? inputs[index] : output; }
+  const View& operand(size_t index) const { return index < inputs.size() ? inputs[index] : output; }
+
+  std::vector<View> inputs;
+  View output;
+  OutputStage stage;
+  int phase = 0;   // see scheduler/network.h
+  int report = 0;  // index into Network::reports
+  std::optional<ModelPiece> piece;
+
+ protected:
+  bool has_all_taps(const Tile& tile) const { return counts_of(tile.taps) == taps(); }
+
+  // A nest without sweeps over the box `outputs` of the tile, with its channels over the groups.
+  Nest start_nest(const Tile& tile, const Box& outputs, const Placed& destination,
+                  const Hardware& hardware) const;
+};
+
+// Keeps the cheapest of several ways to do the same work.
+class Cheapest {
+ public:
+  explicit Cheapest(const Target& target) : target_(target) {}
+
+  void consider(std::vector<Nest> nests);
+  std::vector<Nest> take() { return std::move(best_); }
+
+ private:
+  const Target& target_;
+  std::vector<Nest> best_;
+  std::optional<int64_t> cycles_;  // not worked out until there is a choice
+};
+
+}  // namespace systolix

@@ -1,0 +1,142 @@
+#include "scheduler/layers/convolution.h"
+
+#include <algorithm>
+#include <array>
+
+#include "core/arithmetic.h"
+
+namespace systolix {
+
+Span Convolution::input_span(size_t operand, int axis, Span outputs, Span tap_span) const {
+  if (axis != kC) return WindowedLayer::input_span(operand, axis, outputs, tap_span);
+  const int64_t first_group = outputs.begin / group_outputs();
+  const int64_t last_group = (outputs.end() - 1) / group_outputs();
+  return {first_group * group_inputs() + tap_span.begin,
+          (last_group - first_group) * group_inputs() + tap_span.count};
+}
+
+// Reads all the pixels under `taps_x` as one run of bytes. Whatever lies between the bytes that
+// count meets unused cells.
+Sweep Convolution::run_sweep(const Part& part, Span taps_x, const Hardware& hardware) const {
+  const Tile& tile = part.tile;
+  const Span channels = input_span(0, kC, part.channels, tile.taps[kC]);
+  const int64_t pixels = input_span(0, kX, {0, part.fold}, taps_x).count;
+  Walk x = direct_walk(kX, tile.output[kX].begin, taps_x);
+  x.step *= part.fold;
+
+  Sweep sweep = sweep_over(part.source, direct_walk(kY, tile.output[kY].begin, tile.taps[kY]), x,
+                           channels.begin);
+  sweep.op = isa::ComputeOp::kConvolve;
+  sweep.zero = weights_.encoding.zero;
+  sweep.x.taps = ceil_div((pixels - 1) * part.source.stride[kX] + channels.count, hardware.rows);
+  sweep.x.tap_stride = sweep.x.window_tap_step = hardware.rows;
+  // The window also keeps a last, partly folded step inside the source.
+  sweep.has_window = part.fold > 1 || reads_padding();
+  sweep.weights = {.channels = part.channels,
+                   .taps = {tile.taps[kY], taps_x, tile.taps[kC]},
+                   .fold = part.fold,
+                   .shared_scaling = {},
+                   .first_channel = channels.begin,
+                   .pixel_stride = part.source.stride[kX],
+                   .tap_stride = hardware.rows};
+  return sweep;
+}
+
+// Reads each kernel column's pixel by itself, which skips the gaps of a dilation or a slice.
+std::vector<Sweep> Convolution::pixel_sweeps(const Part& part, const Hardware& hardware) const {
+  const Span taps_x = part.tile.taps[kX];
+  std::vector<Sweep> sweeps{run_sweep(part, {taps_x.begin, 1}, hardware)};
+  if (Sweep& sweep = sweeps.front(); sweep.x.taps == 1) {
+    // A pixel fits the rows, so the tap loop is free to walk the kernel columns.
+    sweep.x.taps = taps_x.count;
+    sweep.weights.taps[kX] = taps_x;
+    sweep.weights.tap_stride = along(kX).dilation * part.source.stride[kX];
+    sweep.x.tap_stride = sweep.x.window_tap_step = sweep.weights.tap_stride;
+    return sweeps;
+  }
+  for (int64_t tap = taps_x.begin + 1; tap < taps_x.end(); ++tap) {
+    sweeps.push_back(run_sweep(part, {tap, 1}, hardware));
+  }
+  return sweeps;
+}
+
+Nest Convolution::cheapest_nest(Part part, const Placed& destination, const Target& target) const {
+  const Hardware& hardware = target.hardware;
+  const Tile& tile = part.tile;
+  const Nest plain =
+      start_nest(tile, {tile.output[kY], tile.output[kX], part.channels}, destination, hardware);
+  Cheapest cheapest(target);
+  const auto consider = [&](Nest nest, std::vector<Sweep> sweeps) {
+    nest.sweeps = std::move(sweeps);
+    cheapest.consider({std::move(nest)});
+  };
+
+  consider(plain, {run_sweep(part, tile.taps[kX], hardware)});
+  if (tile.taps[kX].count > 1) consider(plain, pixel_sweeps(part, hardware));
+
+  // With few channels, neighbouring pixels share the columns.
+  const int64_t channels = part.channels.count;
+  if (has_all_taps(tile) && destination.stride[kX] == channels) {
+    const int64_t most = std::min(hardware.columns / channels, plain.count_x);
+    for (part.fold = 2; part.fold <= most; ++part.fold) {
+      Nest folded = plain;
+      folded.spread_over_x(plain.count_x * channels, part.fold * channels);
+      consider(std::move(folded), {run_sweep(part, tile.taps[kX], hardware)});
+    }
+  }
+  return std::move(cheapest.take().front());
+}
+
+std::vector<Nest> Convolution::nests(const Tile& tile, std::span<const Placed> sources,
+                                     const Placed& destination, const Target& target) const {
+  std::vector<Nest> nests;
+  const Span channels = tile.output[kC];
+  for (int64_t first = channels.begin; first < channels.end();) {
+    // A large group runs alone; small ones share the array, with block-diagonal weights.
+    const int64_t rest_of_group = group_outputs() - first % group_outputs();
+    const int64_t count =
+        std::min(std::max<int64_t>(rest_of_group, target.hardware.columns), channels.end() - first);
+    nests.push_back(cheapest_nest({tile, sources[0], {first, count}}, destination, target));
+    first += count;
+  }
+  return nests;
+}
+
+void Convolution::pack_weights(const WeightRecipe& recipe, int64_t group, int64_t tap_y,
+                               int64_t tap_x, const Hardware& hardware, uint8_t* rows) const {
+  const WindowAxis& window = along(kX);
+  const int64_t depth = group_inputs();
+  const int64_t kernel_y = recipe.taps[kY].begin + tap_y;
+  const int64_t used_rows = std::min<int64_t>(hardware.rows, recipe.tap_stride);
+  const int64_t first_byte = tap_x * recipe.tap_stride;
+  const int64_t lanes = recipe.lanes(group, hardware);
+  std::fill_n(rows, hardware.rows * hardware.columns, weights_.unused());
+
+  // The rows hold the tail of one pixel, whole pixels, and the head of another.
+  for (int64_t pixel = first_byte / recipe.pixel_stride;
+       pixel * recipe.pixel_stride < first_byte + used_rows; ++pixel) {
+    const int64_t pixel_row = pixel * recipe.pixel_stride - first_byte;
+    const int64_t end_row = std::min(used_rows, pixel_row + recipe.pixel_stride);
+    for (int64_t lane = 0; lane < lanes; ++lane) {
+      int64_t column =
+          recipe.fold == 1 ? pixel : pixel - lane / recipe.channels.count * window.stride;
+      if (window.dilation > 1)
+        column = column % window.dilation == 0 ? column / window.dilation : -1;
+      if (column < 0 || column >= recipe.taps[kX].count) continue;
+
+      const int64_t channel = recipe.channel(group, lane, hardware);
+      const int64_t first_input = groups_ == 1 ? 0 : channel / group_outputs() * depth;
+      const int64_t depth_row = pixel_row + first_input - recipe.first_channel;  // of weight 0
+      const int64_t kernel =
+          ((channel * along(kY).size + kernel_y) * window.size + recipe.taps[kX].begin + column) *
+          depth;
+      const int64_t end = std::min(end_row, depth_row + recipe.taps[kC].end());
+      for (int64_t row = std::max<int64_t>(0, depth_row + recipe.taps[kC].begin); row < end;
+           ++row) {
+        rows[row * hardware.columns + lane] = weights_[kernel + row - depth_row];
+      }
+    }
+  }
+}
+
+}  // namespace systolix

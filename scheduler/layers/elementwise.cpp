@@ -1,0 +1,136 @@
+#include "scheduler/layers/elementwise.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "core/error.h"
+
+namespace systolix {
+namespace {
+
+constexpr size_t kMostInputs = 4;
+
+// One loop over all operands.
+struct Loop {
+  int64_t count = 1;
+  int64_t destination = 0;  // strides
+  std::array<int64_t, kMostInputs> sources{};
+};
+
+bool continues(const Loop& outer, const Loop& inner) {
+  return outer.destination == inner.destination * inner.count &&
+         std::ranges::equal(outer.sources, inner.sources,
+                            [&](int64_t a, int64_t b) { return a == b * inner.count; });
+}
+
+// As few loops as the strides allow, the innermost of the destination first.
+std::vector<Loop> merge(std::vector<Loop> loops) {
+  std::ranges::sort(loops, {}, &Loop::destination);
+  std::vector<Loop> merged;
+  for (const Loop& loop : loops) {
+    if (loop.count == 1) continue;
+    if (!merged.empty() && continues(loop, merged.back())) {
+      merged.back().count *= loop.count;
+    } else {
+      merged.push_back(loop);
+    }
+  }
+  return merged;
+}
+
+}  // namespace
+
+bool Elementwise::is_copy() const {
+  const Term& term = terms_.front();
+  const Finish& finish = stage.finish;
+  return terms_.size() == 1 && term.op == isa::ComputeOp::kAdd && term.operand == 0 &&
+         term.scalar == 1 && term.encoding.zero == finish.zero &&
+         term.encoding.is_unsigned == finish.is_unsigned && stage.scalings.empty() &&
+         finish.min == INT8_MIN && finish.max == INT8_MAX;
+}
+
+std::string_view Elementwise::mapping() const {
+  if (inputs.empty()) return "fill";
+  if (is_copy()) return stage.table ? "table" : "copy";
+  return "vector";
+}
+
+Span Elementwise::input_span(size_t operand, int axis, Span outputs, Span /*tap_span*/) const {
+  return inputs[operand].extent[axis] == 1 ? Span{0, 1} : outputs;
+}
+
+std::vector<Nest> Elementwise::nests(const Tile& tile, std::span<const Placed> sources,
+                                     const Placed& destination, const Target& target) const {
+  SYSTOLIX_CHECK(sources.size() <= kMostInputs);
+  std::vector<Loop> loops;
+  for (const int axis : kAxes) {
+    Loop& loop = loops.emplace_back(Loop{tile.output[axis].count, destination.stride[axis]});
+    for (size_t i = 0; i < sources.size(); ++i) {
+      loop.sources[i] = sources[i].box[axis].count > 1 ? sources[i].stride[axis] : 0;
+    }
+  }
+  loops = merge(std::move(loops));
+
+  // The lanes take the innermost loop if every operand is dense along it; otherwise bytes go
+  // singly.
+  int64_t run = 1;
+  if (!loops.empty() && loops[0].destination == 1 &&
+      std::all_of(loops[0].sources.begin(), loops[0].sources.begin() + std::ssize(sources),
+                  [](int64_t stride) { return stride == 1; })) {
+    run = loops[0].count;
+    loops.erase(loops.begin());
+  }
+  const bool run_on_x = loops.size() < 2;
+  std::ranges::stable_sort(loops, std::greater{}, &Loop::count);
+  loops.resize(3);
+  const Loop& y = loops[run_on_x ? 0 : 1];
+  const Loop& outer = loops[2];
+
+  Nest nest = start_nest(tile, tile.output, destination, target.hardware);
+  nest.count_y = y.count;
+  nest.y_stride = y.destination;
+  Loop x = loops[0];
+  if (run_on_x) {
+    nest.groups = 1;
+    nest.spread_over_x(run, target.hardware.columns);
+    x.sources.fill(nest.lanes);
+  } else {
+    nest.spread_over_groups(run, target.hardware.columns);
+    nest.count_x = x.count;
+    nest.x_stride = x.destination;
+  }
+
+  std::vector<Nest> nests(outer.count, nest);
+  for (int64_t pass = 0; pass < outer.count; ++pass) {
+    nests[pass].destination += pass * outer.destination;
+    for (const Term& term : terms_) {
+      Sweep& sweep = nests[pass].sweeps.emplace_back();
+      sweep.op = term.op;
+      sweep.is_unsigned = term.encoding.is_unsigned;
+      sweep.zero = term.encoding.zero;
+      sweep.scalar = term.scalar;
+      if (term.operand == Term::kNoOperand) {
+        sweep.has_window = true;  // an empty one
+        sweep.pad = term.constant;
+        continue;
+      }
+      sweep.source = sources[term.operand].address + pass * outer.sources[term.operand];
+      sweep.group_stride = nest.lanes;
+      sweep.y.stride = y.sources[term.operand];
+      sweep.x.stride = x.sources[term.operand];
+    }
+  }
+  return nests;
+}
+
+Nest copy_nest(int64_t from, int64_t to, int64_t bytes, const Hardware& hardware) {
+  Nest nest;
+  nest.destination = to;
+  nest.spread_over_x(bytes, hardware.columns);
+  Sweep& sweep = nest.sweeps.emplace_back();
+  sweep.source = from;
+  sweep.x.stride = nest.lanes;
+  return nest;
+}
+
+}  // namespace systolix

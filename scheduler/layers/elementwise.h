@@ -1,0 +1,39 @@
+// Elementwise arithmetic, lookups, copies and fills on the vector lanes: a short program on each
+// output's accumulator, one term a cycle.
+#pragma once
+
+#include "scheduler/layer.h"
+
+namespace systolix {
+
+struct Term {
+  static constexpr int kNoOperand = -1;
+
+  isa::ComputeOp op = isa::ComputeOp::kAdd;
+  int operand = 0;
+  Encoding encoding;
+  int32_t scalar = 1;    // of kAdd
+  int32_t constant = 0;  // what is read with kNoOperand
+};
+
+class Elementwise final : public Layer {
+ public:
+  // By default a copy of the first input.
+  explicit Elementwise(std::vector<Term> terms = {Term{}}) : terms_(std::move(terms)) {}
+
+  std::string_view mapping() const override;
+  Span input_span(size_t operand, int axis, Span outputs, Span tap_span) const override;
+  std::vector<Nest> nests(const Tile& tile, std::span<const Placed> sources,
+                          const Placed& destination, const Target& target) const override;
+
+  // Whether the bytes reach the table, or else the output, unchanged.
+  bool is_copy() const;
+
+ private:
+  std::vector<Term> terms_;
+};
+
+// A copy of consecutive bytes in the scratchpad. The runs may overlap if it moves them down.
+Nest copy_nest(int64_t from, int64_t to, int64_t bytes, const Hardware& hardware);
+
+}  // namespace systolix

@@ -1,0 +1,78 @@
+#include "scheduler/layers/pool.h"
+
+#include <bit>
+
+#include "core/arithmetic.h"
+
+namespace systolix {
+namespace {
+
+// 1 / divisor, rounded up so that ties stay ties. The excess is below 2^-22 of a result, and so
+// exact for up to 2^21 taps.
+Scaling reciprocal(int64_t divisor) {
+  const auto shift = static_cast<int32_t>(29 + std::bit_width(static_cast<uint64_t>(divisor)));
+  return {static_cast<int32_t>(ceil_div(int64_t{1} << shift, divisor)), shift};
+}
+
+}  // namespace
+
+std::vector<Pool::Region> Pool::regions(int axis, Span outputs) const {
+  if (kind_ != Kind::kAverage) return {{outputs, 1}};
+  std::vector<Region> regions;
+  for (int64_t position = outputs.begin; position < outputs.end(); ++position) {
+    const int64_t inside = input_span(0, axis, {position, 1}, {0, along(axis).size})
+                               .clipped(inputs[0].extent[axis])
+                               .count;
+    if (regions.empty() || regions.back().taps != inside)
+      regions.push_back({{position, 0}, inside});
+    ++regions.back().outputs.count;
+  }
+  return regions;
+}
+
+bool Pool::can_split_taps(const Extent& tile, const Hardware& hardware) const {
+  const bool one_divisor = kind_ != Kind::kAverage || !reads_padding() || tile[kY] * tile[kX] == 1;
+  return one_divisor && (has_channels_on_x(tile) || Layer::can_split_taps(tile, hardware));
+}
+
+Nest Pool::nest_for(const Tile& tile, const Box& outputs, const Placed& source,
+                    const Placed& destination, const Hardware& hardware) const {
+  Nest nest = start_nest(tile, outputs, destination, hardware);
+  Sweep sweep = sweep_over(source, direct_walk(kY, outputs[kY].begin, tile.taps[kY]),
+                           direct_walk(kX, outputs[kX].begin, tile.taps[kX]), outputs[kC].begin);
+  sweep.has_window = reads_padding();
+  sweep.zero = input_encoding().zero;
+  sweep.group_stride = nest.lanes;
+  if (kind_ == Kind::kMaximum || kind_ == Kind::kMinimum) {
+    sweep.op = kind_ == Kind::kMaximum ? isa::ComputeOp::kMaximum : isa::ComputeOp::kMinimum;
+    sweep.pad = kind_ == Kind::kMaximum ? INT8_MIN : INT8_MAX;
+  }
+  if (has_channels_on_x(counts_of(outputs))) {
+    nest.groups = 1;
+    nest.spread_over_x(outputs[kC].count, hardware.columns);
+    sweep.x.stride = nest.lanes;
+  }
+  nest.sweeps = {sweep};
+  return nest;
+}
+
+std::vector<Nest> Pool::nests(const Tile& tile, std::span<const Placed> sources,
+                              const Placed& destination, const Target& target) const {
+  std::vector<Nest> nests;
+  const std::vector<Region> columns = regions(kX, tile.output[kX]);
+  for (const Region& y : regions(kY, tile.output[kY])) {
+    for (const Region& x : columns) {
+      Nest nest = nest_for(tile, {y.outputs, x.outputs, tile.output[kC]}, sources[0], destination,
+                           target.hardware);
+      if (kind_ == Kind::kAverage) {
+        nest.scale = isa::Scale::kShared;
+        nest.shared_scaling = reciprocal(std::max<int64_t>(y.taps * x.taps, 1));
+        nest.finish.rounding = isa::Rounding::kOnce;
+      }
+      nests.push_back(std::move(nest));
+    }
+  }
+  return nests;
+}
+
+}  // namespace systolix

@@ -1,0 +1,76 @@
+// What the lowerings of single operators share. Every tensor starts dense in a buffer of its own.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "core/quantized.h"
+#include "scheduler/layers/elementwise.h"
+#include "scheduler/network.h"
+
+namespace systolix {
+
+class Builder {
+ public:
+  // Tensors from `model_tensors` on were made by rewrites.
+  Builder(const Graph& graph, size_t model_tensors, Network& network);
+
+  const Graph& graph() const { return graph_; }
+
+  // The layers added from here on belong to this operator.
+  void begin_operator(int index, int phase);
+
+  BufferId buffer_of(TensorId tensor);
+  BufferId temporary(int64_t bytes);
+  BufferId constant(Bytes bytes);
+  Buffer& buffer(BufferId id) { return network_.buffers[id]; }
+
+  // Image number `index` of a buffer that holds such images back to back.
+  static View image(BufferId buffer, const Extent& extent, int64_t index = 0) {
+    return {buffer, index * volume(extent), extent, dense_strides(extent)};
+  }
+
+  void add(std::unique_ptr<Layer> layer, std::vector<View> inputs, const View& output,
+           OutputStage stage);
+
+  // One operand of an elementwise loop nest, with a stride for each loop.
+  struct Strided {
+    BufferId buffer = 0;
+    int64_t offset = 0;
+    std::vector<int64_t> strides;
+  };
+
+  // Adds as few layers as cover a loop nest of any depth, outermost loop first.
+  void add_elementwise(const std::vector<Term>& terms, std::vector<int64_t> counts,
+                       std::vector<Strided> inputs, Strided output, const OutputStage& stage);
+
+  // The same for an input and an output that are dense in `shape`.
+  void add_lookup(BufferId input, BufferId output, const Shape& shape, const LookupTable& table);
+
+ private:
+  const Graph& graph_;
+  size_t model_tensors_;
+  Network& network_;
+  int operator_ = 0;
+  int phase_ = 0;
+};
+
+inline Extent image_of(const Shape& nhwc) { return {nhwc[1], nhwc[2], nhwc[3]}; }
+
+// `zero_point` is a stored value of the tensor's type.
+Encoding encoding_of(const Tensor& tensor, int32_t zero_point);
+Finish finish_of(const Tensor& tensor, int32_t zero_point, Range range);
+
+void lower_product(Builder& builder, const Operator& op);
+void lower_binary(Builder& builder, const Operator& op);
+void lower_pool(Builder& builder, const Operator& op);
+void lower_reduction(Builder& builder, const Operator& op);
+void lower_resize(Builder& builder, const Operator& op);
+void lower_move(Builder& builder, const Operator& op);
+
+// Adds the layers of one strided copy. `source` is ignored by a fill.
+void add_copy(Builder& builder, BlockCopy copy, BufferId source, BufferId destination,
+              const Shape& destination_shape);
+
+}  // namespace systolix

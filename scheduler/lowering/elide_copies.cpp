@@ -1,0 +1,129 @@
+#include <algorithm>
+#include <set>
+
+#include "scheduler/layers/elementwise.h"
+#include "scheduler/lowering/passes.h"
+
+namespace systolix {
+namespace {
+
+// Where each byte of a buffer lies in another, according to a copy that covers all of the first.
+class Embedding {
+ public:
+  static std::optional<Embedding> of(const View& own, const View& other, int64_t own_bytes) {
+    if (own.extent != other.extent || volume(own.extent) != own_bytes) return std::nullopt;
+    Embedding embedding(other);
+    std::array<int, 3> axes = kAxes;
+    std::ranges::sort(axes, {}, [&](int axis) { return own.stride[axis]; });
+    int64_t size = 1;
+    for (const int axis : axes) {
+      if (own.extent[axis] == 1) continue;
+      if (own.stride[axis] != size || other.stride[axis] <= 0) return std::nullopt;
+      std::vector<Digit>& digits = embedding.digits_;
+      if (!digits.empty() && other.stride[axis] == digits.back().stride * digits.back().count) {
+        digits.back().count *= own.extent[axis];
+      } else {
+        digits.push_back({size, own.extent[axis], other.stride[axis]});
+      }
+      size *= own.extent[axis];
+    }
+    return embedding;
+  }
+
+  // A view stays a view if each of its axes moves within one digit, without a carry.
+  std::optional<View> map(const View& view) const {
+    View mapped{buffer_, offset_, view.extent, {}};
+    std::array<bool, 3> done{view.extent[kY] == 1, view.extent[kX] == 1, view.extent[kC] == 1};
+    for (const Digit& digit : digits_) {
+      const int64_t first = view.offset / digit.unit % digit.count;
+      Interval reach{first, first + 1};
+      mapped.offset += first * digit.stride;
+      for (const int axis : kAxes) {
+        const int64_t step = view.stride[axis] / digit.unit;
+        if (done[axis] || view.stride[axis] % digit.unit != 0 || std::abs(step) >= digit.count)
+          continue;
+        (step < 0 ? reach.begin : reach.end) += step * (view.extent[axis] - 1);
+        mapped.stride[axis] = step * digit.stride;
+        done[axis] = true;
+      }
+      if (reach.begin < 0 || reach.end > digit.count) return std::nullopt;
+    }
+    // The lanes and the array need their channels side by side.
+    const bool keeps_channels = view.extent[kC] == 1 || mapped.stride[kC] == view.stride[kC];
+    if (!keeps_channels || std::ranges::count(done, false) > 0) return std::nullopt;
+    return mapped;
+  }
+
+ private:
+  // An offset in the buffer is a mixed-radix number, and each digit has its stride in the other.
+  struct Digit {
+    int64_t unit, count, stride;
+  };
+
+  explicit Embedding(const View& other) : buffer_(other.buffer), offset_(other.offset) {}
+
+  BufferId buffer_;
+  int64_t offset_;
+  std::vector<Digit> digits_;
+};
+
+class Elision {
+ public:
+  explicit Elision(Network& network) : network_(network), users_(find_users(network)) {}
+
+  void run() {
+    std::set<TensorId> incomplete;
+    for (std::unique_ptr<Layer>& layer : network_.layers) {
+      const auto* copy = dynamic_cast<const Elementwise*>(layer.get());
+      if (copy == nullptr || !copy->is_copy() || copy->stage.table) continue;
+      if (dissolve(copy->output, copy->inputs[0], *copy) ||
+          dissolve(copy->inputs[0], copy->output, *copy)) {
+        if (copy->piece) incomplete.insert(copy->piece->tensor);
+        layer.reset();
+      }
+    }
+    std::erase(network_.layers, nullptr);
+    for (const std::unique_ptr<Layer>& layer : network_.layers) {
+      if (layer->piece && incomplete.contains(layer->piece->tensor)) layer->piece.reset();
+    }
+  }
+
+ private:
+  // Tries to redirect everything that touches the buffer of `own` to the copy's other side.
+  bool dissolve(const View& own, const View& other, const Layer& copy) {
+    const Buffer& buffer = network_.buffers[own.buffer];
+    if (!is_private(buffer) || own.buffer == other.buffer) return false;
+    const std::optional<Embedding> embedding = Embedding::of(own, other, buffer.bytes);
+    if (!embedding) return false;
+
+    const BufferUsers& users = users_[own.buffer];
+    std::vector<std::pair<View*, View>> changes;
+    for (const std::vector<size_t>* indices : {&users.writers, &users.readers}) {
+      for (const size_t index : *indices) {
+        Layer* layer = network_.layers[index].get();
+        if (layer == nullptr || layer == &copy) continue;
+        for (size_t operand = 0; operand < layer->operand_count(); ++operand) {
+          View& view = layer->operand(operand);
+          if (view.buffer != own.buffer) continue;
+          const std::optional<View> mapped = embedding->map(view);
+          if (!mapped) return false;
+          changes.emplace_back(&view, *mapped);
+        }
+      }
+    }
+    for (const auto& [view, mapped] : changes) *view = mapped;
+    BufferUsers& heirs = users_[other.buffer];
+    heirs.writers.insert(heirs.writers.end(), users.writers.begin(), users.writers.end());
+    heirs.readers.insert(heirs.readers.end(), users.readers.begin(), users.readers.end());
+    return true;
+  }
+
+  Network& network_;
+  std::vector<BufferUsers> users_;
+};
+
+}  // namespace
+
+void elide_copies(Network& network) { Elision(network).run(); }
+
+}  // namespace systolix

@@ -1,0 +1,52 @@
+#include <algorithm>
+
+#include "scheduler/layers/elementwise.h"
+#include "scheduler/lowering/passes.h"
+
+namespace systolix {
+
+std::vector<BufferUsers> find_users(const Network& network) {
+  std::vector<BufferUsers> users(network.buffers.size());
+  for (size_t i = 0; i < network.layers.size(); ++i) {
+    users[network.layers[i]->output.buffer].writers.push_back(i);
+    for (const View& input : network.layers[i]->inputs) users[input.buffer].readers.push_back(i);
+  }
+  return users;
+}
+
+void fuse_lookups(Network& network) {
+  const std::vector<BufferUsers> users = find_users(network);
+  // Backwards, so that a table passes through a concatenation to its producers.
+  for (size_t i = network.layers.size(); i-- > 0;) {
+    auto* lookup = dynamic_cast<Elementwise*>(network.layers[i].get());
+    if (lookup == nullptr || !lookup->stage.table || !lookup->is_copy()) continue;
+    const View& source = lookup->inputs[0];
+    if (!is_private(network.buffers[source.buffer]) || users[source.buffer].readers.size() > 1)
+      continue;
+
+    const LookupTable table = *std::exchange(lookup->stage.table, std::nullopt);
+    const bool keeps_layout = source.offset == lookup->output.offset &&
+                              source.stride == lookup->output.stride &&
+                              source.extent == lookup->output.extent &&
+                              volume(source.extent) == network.buffers[source.buffer].bytes;
+    for (const size_t index : users[source.buffer].writers) {
+      Layer& writer = *network.layers[index];
+      if (std::optional<LookupTable>& own = writer.stage.table; own) {
+        for (uint8_t& entry : *own) entry = table[entry];
+      } else {
+        own = table;
+      }
+      writer.piece.reset();
+      if (keeps_layout && lookup->piece) writer.piece = {lookup->piece->tensor, writer.output};
+
+      if (writer.report == lookup->report) continue;
+      Report& report = network.reports[writer.report];
+      for (const int op : network.reports[lookup->report]) {
+        if (std::ranges::count(report, op) == 0) report.push_back(op);
+      }
+    }
+    if (keeps_layout) lookup->piece.reset();
+  }
+}
+
+}  // namespace systolix

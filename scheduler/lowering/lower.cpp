@@ -1,0 +1,121 @@
+#include "scheduler/lowering/lower.h"
+
+#include <algorithm>
+
+#include "kernels/block_copy.h"
+#include "scheduler/lowering/builder.h"
+#include "scheduler/lowering/passes.h"
+#include "scheduler/placement.h"
+
+namespace systolix {
+namespace {
+
+using Site = Placement::Site;
+
+void expose(Builder& builder, TensorId tensor) {
+  builder.buffer(builder.buffer_of(tensor)).is_exposed = true;
+}
+
+// Gives the ports their regions, and a reshape's result the buffer of its input. A reshape whose
+// two sides need different regions becomes a move.
+void assign_homes(Builder& builder, Network& network, std::vector<Site>& sites) {
+  const Graph& graph = builder.graph();
+  const auto claim = [&](TensorId tensor, isa::Region region) {
+    expose(builder, tensor);
+    isa::Region& own = builder.buffer(builder.buffer_of(tensor)).region;
+    if (own == isa::Region::kScratch) own = region;
+  };
+  for (const Port& port : graph.inputs) claim(port.tensor, isa::Region::kInputs);
+  for (const Port& port : graph.outputs) claim(port.tensor, isa::Region::kOutputs);
+
+  // An output's buffer spreads to the tensors that it is a reshape of, and the rest follow suit.
+  for (size_t i = graph.operators.size(); i-- > 0;) {
+    const Operator& op = graph.operators[i];
+    if (sites[i] == Site::kFree && !network.homes[op.inputs[0]] && !graph.input(op).is_constant()) {
+      network.homes[op.inputs[0]] = network.homes[op.outputs[0]];
+    }
+  }
+  for (size_t i = 0; i < graph.operators.size(); ++i) {
+    if (sites[i] != Site::kFree) continue;
+    const BufferId source = builder.buffer_of(graph.operators[i].inputs[0]);
+    std::optional<BufferId>& home = network.homes[graph.operators[i].outputs[0]];
+    if (home.value_or(source) != source) sites[i] = Site::kMove;
+    if (!home) home = source;
+  }
+}
+
+// Each operator runs in the first phase of its side in which its inputs exist.
+std::vector<std::vector<int>> assign_phases(const Graph& graph, const std::vector<Site>& sites) {
+  std::vector<std::vector<int>> phases;
+  std::vector<int> ready(graph.tensors.size());
+  for (size_t i = 0; i < graph.operators.size(); ++i) {
+    const Operator& op = graph.operators[i];
+    int phase = 0;
+    for (const TensorId input : op.inputs) phase = std::max(phase, ready[input]);
+    if (sites[i] != Site::kFree) {
+      if (is_host_phase(phase) != (sites[i] == Site::kHost)) ++phase;
+      phases.resize(std::max<size_t>(phases.size(), phase + 1));
+      phases[phase].push_back(static_cast<int>(i));
+    }
+    for (const TensorId output : op.outputs) ready[output] = phase;
+  }
+  return phases;
+}
+
+void lower_operator(Builder& builder, const Operator& op, Site site) {
+  const Tensor& output = builder.graph().output(op);
+  if (family_of(op.kind) == OpFamily::kReshape) {
+    return add_copy(builder, strided_read({static_cast<int32_t>(output.byte_size())}, {1}),
+                    builder.buffer_of(op.inputs[0]), builder.buffer_of(op.outputs[0]), {});
+  }
+  if (site == Site::kMove) return lower_move(builder, op);
+  if (output.elements() == 0) return;
+  switch (family_of(op.kind)) {
+    case OpFamily::kProduct:
+      return lower_product(builder, op);
+    case OpFamily::kPool:
+      return lower_pool(builder, op);
+    case OpFamily::kReduction:
+      return lower_reduction(builder, op);
+    case OpFamily::kResize:
+      return lower_resize(builder, op);
+    case OpFamily::kBinary:
+      return lower_binary(builder, op);
+    default:
+      return builder.add_lookup(builder.buffer_of(op.inputs[0]), builder.buffer_of(op.outputs[0]),
+                                output.shape, op.get<LookupTable>());
+  }
+}
+
+}  // namespace
+
+Network lower(const Graph& graph, size_t model_tensors) {
+  std::vector<Site> sites;
+  sites.reserve(graph.operators.size());
+  for (const Operator& op : graph.operators) sites.push_back(place(graph, op).site);
+
+  Network network;
+  Builder builder(graph, model_tensors, network);
+  assign_homes(builder, network, sites);
+  network.operators = assign_phases(graph, sites);
+  for (int phase = 0; phase < std::ssize(network.operators); ++phase) {
+    for (const int index : network.operators[phase]) {
+      const Operator& op = graph.operators[index];
+      if (!is_host_phase(phase)) {
+        builder.begin_operator(index, phase);
+        lower_operator(builder, op, sites[index]);
+        continue;
+      }
+      for (const std::vector<TensorId>* tensors : {&op.inputs, &op.outputs}) {
+        for (const TensorId tensor : *tensors) {
+          if (!graph.tensors[tensor].is_constant()) expose(builder, tensor);
+        }
+      }
+    }
+  }
+  fuse_lookups(network);  // first, since it leaves copies behind
+  elide_copies(network);
+  return network;
+}
+
+}  // namespace systolix

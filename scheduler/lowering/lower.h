@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/graph.h"
+#include "scheduler/network.h"
+
+namespace systolix {
+
+// Turns a simplified graph into layers, in as few phases as its host operators allow. Tensors from
+// `model_tensors` on were made by rewrites.
+Network lower(const Graph& graph, size_t model_tensors);
+
+}  // namespace systolix

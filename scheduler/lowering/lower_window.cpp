@@ -1,0 +1,114 @@
+// Pooling, reductions and bilinear resizing.
+#include <algorithm>
+
+#include "kernels/block_copy.h"
+#include "kernels/reduce.h"
+#include "scheduler/layers/convolution.h"
+#include "scheduler/layers/pool.h"
+#include "scheduler/layers/resize.h"
+#include "scheduler/lowering/builder.h"
+#include "scheduler/lowering/scaling.h"
+
+namespace systolix {
+namespace {
+
+// One layer from `make` for each image of the batch.
+template <typename Make>
+void add_images(Builder& builder, const Operator& op, const OutputStage& stage, const Make& make) {
+  const Shape& input = builder.graph().input(op).shape;
+  const Shape& output = builder.graph().output(op).shape;
+  for (int64_t batch = 0; batch < input[0]; ++batch) {
+    builder.add(make(), {Builder::image(builder.buffer_of(op.inputs[0]), image_of(input), batch)},
+                Builder::image(builder.buffer_of(op.outputs[0]), image_of(output), batch), stage);
+  }
+}
+
+// A reduction's input as [kept, reduced, kept], reordered first if its reduced axes lie apart.
+View reduction_input(Builder& builder, const Operator& op) {
+  const Shape& shape = builder.graph().input(op).shape;
+  const std::vector<int32_t>& axes = op.get<Axes>().axes;
+  int32_t last = -1;
+  for (const int32_t axis : axes) {
+    if (shape[axis] > 1) last = axis;
+  }
+
+  std::array<std::vector<int32_t>, 3> parts;
+  Extent extent{1, 1, 1};
+  for (int32_t axis = 0; axis < std::ssize(shape); ++axis) {
+    if (shape[axis] == 1) continue;
+    const int part = std::ranges::count(axes, axis) > 0 ? kX : axis < last ? kY : kC;
+    parts[part].push_back(axis);
+    extent[part] *= shape[axis];
+  }
+  std::vector<int32_t> order;
+  for (const std::vector<int32_t>& part : parts)
+    order.insert(order.end(), part.begin(), part.end());
+
+  const BufferId source = builder.buffer_of(op.inputs[0]);
+  if (std::ranges::is_sorted(order)) return Builder::image(source, extent);
+  const BufferId reordered = builder.temporary(volume(extent));
+  const Shape new_shape = permuted(shape, order);
+  add_copy(builder, strided_read(new_shape, permuted(strides_of(shape), order)), source, reordered,
+           new_shape);
+  return Builder::image(reordered, extent);
+}
+
+}  // namespace
+
+void lower_pool(Builder& builder, const Operator& op) {
+  const Tensor& output = builder.graph().output(op);
+  const Pool::Kind kind =
+      op.kind == OpKind::kMaxPool2d ? Pool::Kind::kMaximum : Pool::Kind::kAverage;
+  // Pools work on stored values, as if their zero point were 0.
+  OutputStage stage;
+  stage.finish = finish_of(
+      output, 0, activation_range(op.activation, output.type, output.scale(), output.zero_point()));
+  add_images(builder, op, stage, [&] {
+    return std::make_unique<Pool>(kind, op.get<Window>(), encoding_of(output, 0));
+  });
+}
+
+void lower_reduction(Builder& builder, const Operator& op) {
+  const Tensor& input = builder.graph().input(op);
+  const Tensor& output = builder.graph().output(op);
+  const View source = reduction_input(builder, op);
+  const auto [outer, reduced, inner] = source.extent;
+  const View destination = Builder::image(builder.buffer_of(op.outputs[0]), {outer, 1, inner});
+  const Window window{.height = {}, .width = {.size = static_cast<int32_t>(reduced)}};
+  OutputStage stage;
+
+  if (op.kind == OpKind::kReduceMax || op.kind == OpKind::kReduceMin) {
+    const Pool::Kind kind =
+        op.kind == OpKind::kReduceMax ? Pool::Kind::kMaximum : Pool::Kind::kMinimum;
+    stage.finish = finish_of(output, 0, range_of(output.type));
+    return builder.add(std::make_unique<Pool>(kind, window, encoding_of(input, 0)), {source},
+                       destination, stage);
+  }
+
+  const SumParams params = sum_params(builder.graph(), op);
+  const Encoding encoding = encoding_of(input, params.input_zero_point);
+  stage.scalings = {scaling_of(params.multiplier)};
+  stage.finish = finish_of(output, params.output_zero_point, params.range);
+  if (inner > 1) {
+    return builder.add(std::make_unique<Pool>(Pool::Kind::kSum, window, encoding), {source},
+                       destination, stage);
+  }
+  // The lanes cannot add across themselves, but the array's rows do.
+  stage.biases = {static_cast<int32_t>(-reduced * encoding.zero)};
+  builder.add(std::make_unique<Convolution>(Window{}, encoding, Weights::ones(reduced)),
+              {Builder::image(source.buffer, {outer, 1, reduced})}, destination, stage);
+}
+
+void lower_resize(Builder& builder, const Operator& op) {
+  const Shape& input = builder.graph().input(op).shape;
+  const Shape& output = builder.graph().output(op).shape;
+  const auto taps = [&](int axis) {
+    return bilinear_taps(input[axis], output[axis], op.get<ResizeOptions>());
+  };
+  OutputStage stage;
+  stage.scalings = {{.multiplier = 1, .shift = 2 * BilinearTap::kBits}};
+  stage.finish.rounding = isa::Rounding::kOnce;
+  add_images(builder, op, stage, [&] { return std::make_unique<Resize>(taps(1), taps(2)); });
+}
+
+}  // namespace systolix

@@ -1,0 +1,20 @@
+// TFLite's multipliers in the output stage's form.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/graph.h"
+#include "core/quantized.h"
+#include "scheduler/nest.h"
+
+namespace systolix {
+
+// For Rounding::kTwice. The mantissa is not negative.
+Scaling scaling_of(Multiplier multiplier);
+
+// Those of a convolution or matrix product: one for each channel, or one if all are equal. Nothing
+// if the operator follows LiteRT's rounding and some channel cannot.
+std::optional<std::vector<Scaling>> product_scalings(const Graph& graph, const Operator& op);
+
+}  // namespace systolix

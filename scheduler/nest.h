@@ -1,0 +1,142 @@
+// A loop nest is a compute instruction without limits. Layers describe their work as nests; this
+// file alone cuts them to fit the accumulators and the instruction's fields, and prices them.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "core/footprint.h"
+#include "core/isa.h"
+#include "core/target.h"
+#include "scheduler/geometry.h"
+
+namespace systolix {
+
+// The output stage's multiplier / 2^shift.
+struct Scaling {
+  int32_t multiplier = 1;
+  int32_t shift = 0;
+
+  auto operator<=>(const Scaling&) const = default;
+};
+
+// With its layer, all that decides which bytes an instruction takes from the weight stream.
+struct WeightRecipe {
+  Span channels;  // of the output
+  Box taps;
+  int64_t fold = 1;  // neighbouring pixels that share the columns
+  Scaling shared_scaling;
+
+  // A convolution's rows hold consecutive bytes of an input row, starting at `first_channel`.
+  int64_t first_channel = 0;
+  int64_t pixel_stride = 0;
+  int64_t tap_stride = 0;
+
+  // A depthwise tile holds this many kernel rows and columns.
+  int64_t span_y = 1;
+  int64_t span_x = 1;
+
+  // Where the instruction starts in its nest's loops.
+  int64_t first_group = 0;
+  int64_t first_tap_y = 0;
+  int64_t first_tap_x = 0;
+
+  // The lanes of a group that have a result, and the output channel of each.
+  int64_t lanes(int64_t group, const Hardware& hardware) const {
+    return std::min<int64_t>(hardware.columns, channels.count * fold - group * hardware.columns);
+  }
+  int64_t channel(int64_t group, int64_t lane, const Hardware& hardware) const {
+    return channels.begin + (fold > 1 ? lane % channels.count : group * hardware.columns + lane);
+  }
+
+  auto operator<=>(const WeightRecipe&) const = default;
+};
+
+// How a sweep moves along y or x. The meanings are those of the instruction's fields.
+struct SweepAxis {
+  int64_t stride = 0;
+  int64_t taps = 1;
+  int64_t tap_stride = 0;
+  int64_t lead = 0;
+  int64_t skip = 0;
+  int64_t fraction = 0;
+  int64_t fraction_step = 0;
+
+  // In rows for y and in bytes for x, from the first read.
+  Interval window;
+  int64_t window_step = 0;
+  int64_t window_tap_step = 0;
+
+  int64_t steps_for(int64_t results) const { return (results - 1) * (skip + 1) + lead + 1; }
+};
+
+// One operation on every accumulator, repeated for each tap.
+struct Sweep {
+  isa::ComputeOp op = isa::ComputeOp::kAdd;
+  int64_t source = 0;
+  int64_t group_stride = 0;
+  SweepAxis y;
+  SweepAxis x;
+  bool has_window = false;
+  bool is_unsigned = false;
+  int32_t pad = 0;
+  int32_t zero = 0;
+  int32_t scalar = 1;
+  WeightRecipe weights;
+};
+
+// What happens to a result after its scaling. Values are in the signed domain.
+struct Finish {
+  isa::Rounding rounding = isa::Rounding::kTwice;
+  int32_t zero = 0;
+  int32_t min = INT8_MIN;
+  int32_t max = INT8_MAX;
+  bool is_unsigned = false;
+  bool lookup = false;
+};
+
+struct Nest {
+  std::vector<Sweep> sweeps;
+  int64_t groups = 1;
+  int64_t count_y = 1;  // of results
+  int64_t count_x = 1;
+  isa::Init init = isa::Init::kZero;
+  bool finishes = true;
+  isa::Scale scale = isa::Scale::kUnit;
+  Scaling shared_scaling;
+  Finish finish;
+  int64_t destination = 0;
+  int64_t y_stride = 0;
+  int64_t x_stride = 0;
+  int64_t lanes = 1;
+  int64_t tail_lanes = 1;
+  bool tail_on_x = false;
+
+  // Spreads `bytes` consecutive results over the lanes and the group loop, or the x loop.
+  void spread_over_groups(int64_t bytes, int64_t width);
+  void spread_over_x(int64_t bytes, int64_t width);
+};
+
+struct Cost {
+  int64_t cycles = 0;  // of the compute engine, if it never waits for a token
+  int64_t weight_bytes = 0;
+
+  Cost& operator+=(const Cost& more) {
+    cycles += more.cycles;
+    weight_bytes += more.weight_bytes;
+    return *this;
+  }
+  Cost operator*(int64_t times) const { return {cycles * times, weight_bytes * times}; }
+};
+
+Cost cost_of(const Nest& nest, const Target& target);
+Cost cost_of(const std::vector<Nest>& nests, const Target& target);
+
+// Whether all results are in the accumulators at once, so that another nest can go on with them.
+bool is_one_block(const Nest& nest, const Hardware& hardware);
+
+// The instructions have no tokens yet.
+using InstructionSink = std::function<void(const isa::Compute&, const WeightRecipe&)>;
+void emit_instructions(const Nest& nest, const Hardware& hardware, const InstructionSink& sink);
+
+}  // namespace systolix

@@ -1,0 +1,40 @@
+// A graph lowered to layers and the buffers between them.
+//
+// It runs in phases that alternate between the host (even) and the accelerator (odd).
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/graph.h"
+#include "core/isa.h"
+#include "scheduler/layer.h"
+
+namespace systolix {
+
+// Each byte of a buffer is written once, before it is read.
+struct Buffer {
+  int64_t bytes = 0;
+  isa::Region region = isa::Region::kScratch;
+  bool is_exposed = false;  // to the user or a host step, who need it dense and in external memory
+  std::optional<Bytes> constant;
+};
+
+// Whether only layers see the buffer, so that its layout and place are free to choose.
+inline bool is_private(const Buffer& buffer) { return !buffer.is_exposed && !buffer.constant; }
+
+// A line of reports: operators of the simplified graph, the main one first.
+using Report = std::vector<int>;
+
+constexpr bool is_host_phase(int phase) { return phase % 2 == 0; }
+
+struct Network {
+  std::vector<Buffer> buffers;
+  std::vector<std::unique_ptr<Layer>> layers;  // in the order of running
+  std::vector<std::vector<int>> operators;     // of each phase
+  std::vector<std::optional<BufferId>> homes;  // by tensor; valid for exposed ones
+  std::vector<Report> reports;
+};
+
+}  // namespace systolix

@@ -1,0 +1,152 @@
+#include "scheduler/placement.h"
+
+#include <algorithm>
+#include <array>
+
+#include "frontend/simplify.h"
+#include "kernels/move.h"
+#include "scheduler/lowering/scaling.h"
+
+namespace systolix {
+namespace {
+
+using Site = Placement::Site;
+
+struct Limit {
+  std::vector<OpKind> kinds;
+  bool (*is_exceeded)(const Graph&, const Operator&);
+  std::string_view reason;
+};
+
+bool has_computed_weights(const Graph& graph, const Operator& op) {
+  return !std::all_of(op.inputs.begin() + 1, op.inputs.end(),
+                      [&](TensorId id) { return graph.tensors[id].is_constant(); });
+}
+
+const std::vector<Limit>& limits() {
+  static const std::vector<Limit> kLimits{
+      {{OpKind::kConv2d, OpKind::kDepthwiseConv2d, OpKind::kTransposeConv, OpKind::kFullyConnected},
+       has_computed_weights,
+       "its weights or biases are not constant"},
+      {{OpKind::kFullyConnected},
+       [](const Graph& graph, const Operator& op) { return !product_scalings(graph, op); },
+       "no 31-bit multiplier rounds as LiteRT's 53-bit one does"},
+      // The frontend has turned the others into FULLY_CONNECTED.
+      {{OpKind::kBatchMatMul},
+       [](const Graph&, const Operator&) { return true; },
+       "neither operand is constant"},
+      {{OpKind::kAveragePool2d},
+       [](const Graph&, const Operator& op) {
+         const auto& window = op.get<Window>();
+         return int64_t{window.height.size} * window.width.size > int64_t{1} << 21;
+       },
+       "its window has more than 2^21 taps"},
+      {{OpKind::kResizeBilinear},
+       [](const Graph& graph, const Operator& op) {
+         return graph.input(op).type == DataType::kUint8 && !is_move(graph, op);
+       },
+       "TFLite resizes uint8 in floating point"},
+      {{OpKind::kGather, OpKind::kGatherNd},
+       [](const Graph& graph, const Operator& op) { return !is_move(graph, op); },
+       "its indices are not constant"},
+  };
+  return kLimits;
+}
+
+bool applies(const Limit& limit, OpKind kind) {
+  return std::ranges::find(limit.kinds, kind) != limit.kinds.end();
+}
+
+}  // namespace
+
+std::string_view name_of(Site site) {
+  constexpr std::array<std::string_view, 7> kNames{"array", "vector", "table", "move",
+                                                   "free",  "folded", "host"};
+  return kNames.at(static_cast<size_t>(site));
+}
+
+Site usual_site(OpKind kind) {
+  switch (kind) {
+    case OpKind::kAveragePool2d:
+    case OpKind::kMaxPool2d:
+    case OpKind::kAdd:
+    case OpKind::kAddN:
+    case OpKind::kSub:
+    case OpKind::kMul:
+    case OpKind::kMaximum:
+    case OpKind::kMinimum:
+    case OpKind::kSquaredDifference:
+    case OpKind::kPrelu:
+    case OpKind::kMean:
+    case OpKind::kSum:
+    case OpKind::kReduceMax:
+    case OpKind::kReduceMin:
+    case OpKind::kResizeBilinear:
+      return Site::kVector;
+    case OpKind::kResizeNearestNeighbor:
+      return Site::kMove;
+    case OpKind::kDequantize:
+    case OpKind::kCast:
+    case OpKind::kLogicalNot:
+      return Site::kHost;
+    default:
+      break;
+  }
+  switch (family_of(kind)) {
+    case OpFamily::kProduct:
+      return Site::kArray;
+    case OpFamily::kUnary:
+      return Site::kTable;
+    case OpFamily::kReshape:
+      return Site::kFree;
+    case OpFamily::kMove:
+      return Site::kMove;
+    case OpFamily::kGenerator:
+      return Site::kFolded;
+    default:
+      return Site::kHost;
+  }
+}
+
+std::vector<std::string_view> limits_of(OpKind kind) {
+  std::vector<std::string_view> reasons;
+  for (const Limit& limit : limits()) {
+    if (applies(limit, kind)) reasons.push_back(limit.reason);
+  }
+  return reasons;
+}
+
+Placement place(const Graph& graph, const Operator& op) {
+  const Site site = usual_site(op.kind);
+  if (site == Site::kFree) return {site, {}};
+  for (const Tensor* tensor : {&graph.input(op), &graph.output(op)}) {
+    if (!is_8bit(tensor->type)) {
+      return {Site::kHost, std::string("it works on ").append(name_of(tensor->type))};
+    }
+  }
+  if (site == Site::kFolded) return {Site::kHost, "its operands are not constant"};
+  if (site == Site::kHost) return {site, "the accelerator has no such operation"};
+  for (const Limit& limit : limits()) {
+    if (applies(limit, op.kind) && limit.is_exceeded(graph, op)) {
+      return {Site::kHost, std::string(limit.reason)};
+    }
+  }
+  return {is_move(graph, op) ? Site::kMove : site, {}};
+}
+
+std::vector<Placement> place_model(const Graph& imported) {
+  std::vector<Placement> placements(imported.operators.size(), {Site::kFolded, {}});
+  const Graph graph = simplify(imported);
+  for (const Operator& op : graph.operators) {
+    // Where one operator became several, the one that does most of the work speaks for it.
+    Placement placement = place(graph, op);
+    Placement& chosen = placements[op.origin];
+    if (chosen.site != Site::kHost &&
+        (placement.site == Site::kHost || placement.site < chosen.site)) {
+      chosen = std::move(placement);
+    }
+  }
+  return placements;
+}
+
+}  // namespace systolix

@@ -1,0 +1,24 @@
+// Memory allocation on plain numbers.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/footprint.h"
+
+namespace systolix {
+
+struct Allocation {
+  int64_t bytes = 0;
+  Interval life;
+};
+
+// An offset for each allocation, such that those alive together do not overlap. The largest go
+// first, each as low as it can.
+std::vector<int64_t> allocate(std::span<const Allocation> allocations);
+
+// The parts of `within` that none of `taken` covers, in ascending order.
+std::vector<Interval> gaps_between(std::vector<Interval> taken, Interval within);
+
+}  // namespace systolix

@@ -1,0 +1,193 @@
+#include "scheduler/planning/cost_model.h"
+
+#include <algorithm>
+
+#include "scheduler/planning/staging.h"
+
+namespace systolix {
+namespace {
+
+// The distinct lengths among some spans, and how often each occurs.
+std::vector<std::pair<int64_t, int64_t>> histogram(const std::vector<Span>& spans) {
+  std::vector<std::pair<int64_t, int64_t>> counts;
+  for (const Span& span : spans) {
+    if (span.count == 0) continue;
+    auto entry = std::ranges::find(counts, span.count, &std::pair<int64_t, int64_t>::first);
+    if (entry == counts.end()) entry = counts.insert(entry, {span.count, 0});
+    ++entry->second;
+  }
+  return counts;
+}
+
+int64_t tile_count(const Cuts& cuts) {
+  return std::ssize(cuts[kY]) * std::ssize(cuts[kX]) * std::ssize(cuts[kC]);
+}
+
+// The boxes that one operand needs over a layer's tiles.
+struct Boxes {
+  Extent largest{};
+  int64_t changes = 1;  // a tile that needs the same box as the one before shares its transfer
+  double fullness = 1;  // of the average box, against the largest
+};
+
+Boxes boxes_of(const Layer& layer, size_t operand, const LayerPlan& plan) {
+  const bool is_input = operand < layer.inputs.size();
+  Boxes boxes;
+  int64_t tiles = 1;
+  for (const int axis : kAxes) {
+    const int64_t extent = layer.operand(operand).extent[axis];
+    std::optional<Span> first;
+    int64_t total = 0, pieces = 0;
+    bool varies = false;
+    for (Span span : plan.outputs[axis]) {
+      if (span.count == 0) continue;
+      if (is_input) {
+        // Later taps may lie further inside the image than the first.
+        span = layer.input_span(operand, axis, span, plan.taps[axis].front());
+        span = plan.taps[axis].size() == 1 ? span.clipped(extent)
+                                           : Span{span.begin, std::min(span.count, extent)};
+      }
+      varies = varies || span != first.value_or(span);
+      first = span;
+      boxes.largest[axis] = std::max(boxes.largest[axis], span.count);
+      total += span.count;
+      ++pieces;
+    }
+    tiles *= pieces;
+    if (varies) boxes.changes = tiles;
+    if (total > 0) {
+      boxes.fullness *=
+          static_cast<double>(total) / static_cast<double>(pieces * boxes.largest[axis]);
+    }
+  }
+  if (is_input && tile_count(plan.taps) > 1) boxes.changes = tiles * tile_count(plan.taps);
+  return boxes;
+}
+
+}  // namespace
+
+std::vector<Nest> CostModel::sample_nests(size_t index, const Extent& outputs,
+                                          const Extent& taps) const {
+  const Layer& layer = *network_.layers[index];
+  const Tile tile{whole(outputs), whole(taps)};
+  std::vector<Placed> sources;
+  sources.reserve(layer.inputs.size());
+  for (size_t i = 0; i < layer.inputs.size(); ++i) {
+    sources.emplace_back(0, layer.inputs[i].stride, layer.input_box(i, tile));
+  }
+  return layer.nests(tile, sources, Placed(0, layer.output.stride, tile.output), target_);
+}
+
+Cost CostModel::tile_cost(size_t layer, const Extent& outputs, const Extent& taps) {
+  const auto [entry, is_new] = tile_costs_[layer].try_emplace({outputs, taps});
+  if (is_new) entry->second = cost_of(sample_nests(layer, outputs, taps), target_);
+  return entry->second;
+}
+
+int64_t CostModel::least_cycles(size_t index) {
+  const Layer& layer = *network_.layers[index];
+  return tile_cost(index, layer.output.extent, layer.taps()).cycles;
+}
+
+bool CostModel::can_split_taps(size_t index, const Extent& outputs) const {
+  const Layer& layer = *network_.layers[index];
+  if (volume(layer.taps()) == 1 || !layer.can_split_taps(outputs, hardware())) return false;
+  const std::vector<Nest> nests = sample_nests(index, outputs, {1, 1, 1});
+  return nests.size() == 1 && is_one_block(nests.front(), hardware());
+}
+
+Cost CostModel::layer_cost(size_t layer, const LayerPlan& plan) {
+  const Extent taps{plan.taps[kY].front().count, plan.taps[kX].front().count,
+                    plan.taps[kC].front().count};
+  const auto columns = histogram(plan.outputs[kX]);
+  const auto channels = histogram(plan.outputs[kC]);
+  Cost cost;
+  for (const auto& [y, times_y] : histogram(plan.outputs[kY])) {
+    for (const auto& [x, times_x] : columns) {
+      for (const auto& [c, times_c] : channels) {
+        cost += tile_cost(layer, {y, x, c}, taps) * (times_y * times_x * times_c);
+      }
+    }
+  }
+  return cost * tile_count(plan.taps);
+}
+
+CostModel::Traffic CostModel::size_slots(GroupPlan& group) const {
+  Traffic traffic;
+  for (size_t position = 0; position < group.plans.size(); ++position) {
+    const Layer& layer = *network_.layers[group.layers.begin + position];
+    LayerPlan& plan = group.plans[position];
+    for (size_t operand = 0; operand < plan.slots.size(); ++operand) {
+      Slot& slot = plan.slots[operand];
+      if (slot.home != Home::kStaged) continue;
+      const bool is_input = operand < layer.inputs.size();
+      const Boxes boxes = boxes_of(layer, operand, plan);
+      const Staging staging(layer.operand(operand), boxes.largest,
+                            is_input ? isa::TransferOp::kLoad : isa::TransferOp::kStore,
+                            hardware());
+
+      int64_t& area = is_input ? traffic.bytes.loaded : traffic.bytes.stored;
+      slot.offset = area;
+      slot.bytes = padded(staging.bytes(), hardware());
+      slot.copies = boxes.changes > 1 ? 2 : 1;
+      area += slot.bytes * slot.copies;
+
+      const int64_t each = staging.cycles(target_);
+      (is_input ? traffic.loads : traffic.stores) +=
+          static_cast<int64_t>(static_cast<double>(each * boxes.changes) * boxes.fullness);
+      if (is_input && position == 0) traffic.first_loads += each;
+      if (!is_input && position + 1 == group.plans.size()) traffic.last_store = each;
+    }
+  }
+  for (Roll& roll : group.rolls) {
+    roll.offset = traffic.bytes.rolling;
+    traffic.bytes.rolling += padded(roll.rows * roll.pitch, hardware());
+  }
+  return traffic;
+}
+
+bool CostModel::evaluate(GroupPlan& group, const Room& room) {
+  const Traffic traffic = size_slots(group);
+  const std::optional<Fit> fit = fit_areas(traffic.bytes, room, hardware());
+  if (!fit) return false;
+  group.addresses = fit->addresses;
+
+  Cost cost;
+  for (size_t position = 0; position < group.plans.size(); ++position) {
+    cost += layer_cost(group.layers.begin + position, group.plans[position]);
+  }
+  for (const Roll& roll : group.rolls) {
+    for (const Roll::Stripe& stripe : roll.stripes) {
+      cost.cycles += ceil_div(stripe.moved.count * roll.pitch, hardware().columns);
+    }
+  }
+
+  // A layer waits for the one before it to leave the pipeline, in every stripe.
+  const LayerPlan& last = group.plans.back();
+  const int64_t tiles = tile_count(last.outputs) * tile_count(last.taps);
+  const int64_t drain = hardware().rows + isa::kPipelineLatency;
+  const int64_t round_trip = drain + target_.memory.latency_cycles + 2 * isa::kStoreLatency;
+  int64_t compute = cost.cycles + drain * (1 + (group.layers.size() - 1) * tiles);
+
+  // The first load and the last store have nothing to hide behind. The others do, unless they
+  // block, or the tiles are too short to cover a buffer's round trip with only one other in
+  // between.
+  const int64_t loads = std::max<int64_t>(traffic.loads - traffic.first_loads, 0);
+  const int64_t stores = std::max<int64_t>(traffic.stores - traffic.last_store, 0);
+  if (loads > 0 && fit->loads_block) compute += loads + tiles * round_trip;
+  if (stores > 0 && fit->stores_block) compute += stores + tiles * round_trip;
+  if (loads + stores > 0)
+    compute = std::max(compute, (compute + loads + stores + tiles * round_trip) / 2);
+
+  const int64_t rate = std::min(target_.memory.bytes_per_cycle, hardware().bus_bytes);
+  const int64_t bus = loads + stores + cost.weight_bytes / rate;
+  // A busy bus delays the weights now and then, even when it is not the limit.
+  constexpr int64_t kContention = 16;
+  group.cycles = std::max(compute, bus) + std::min(compute, bus) / kContention;
+  for (const int64_t exposed : {traffic.first_loads, traffic.last_store}) {
+    if (exposed > 0) group.cycles += exposed + round_trip;
+  }
+  return true;
+}
+
+}  // namespace systolix

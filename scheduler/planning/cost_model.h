@@ -1,0 +1,53 @@
+// The one measure by which the planner compares tilings, groupings and uses of the scratchpad.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "scheduler/network.h"
+#include "scheduler/planning/plan.h"
+#include "scheduler/planning/room.h"
+
+namespace systolix {
+
+class CostModel {
+ public:
+  CostModel(const Network& network, const Target& target)
+      : network_(network), target_(target), tile_costs_(network.layers.size()) {}
+
+  const Network& network() const { return network_; }
+  const Hardware& hardware() const { return target_.hardware; }
+
+  // Completes a plan that has its cuts, homes and rolls: sizes and places its buffers, and
+  // estimates its cycles. False if it does not fit.
+  bool evaluate(GroupPlan& group, const Room& room);
+
+  // No plan for the layer alone can take fewer cycles.
+  int64_t least_cycles(size_t layer);
+
+  // Whether a tile of this size can keep its sums in the accumulators between parts of its taps.
+  bool can_split_taps(size_t layer, const Extent& outputs) const;
+
+ private:
+  // What a group's staged operands need.
+  struct Traffic {
+    Areas bytes;
+    int64_t loads = 0;  // cycles, as are the rest
+    int64_t stores = 0;
+    int64_t first_loads = 0;  // before the group can start
+    int64_t last_store = 0;   // after it has ended
+  };
+
+  Traffic size_slots(GroupPlan& group) const;
+  std::vector<Nest> sample_nests(size_t layer, const Extent& outputs, const Extent& taps) const;
+  Cost tile_cost(size_t layer, const Extent& outputs, const Extent& taps);
+  Cost layer_cost(size_t layer, const LayerPlan& plan);
+
+  const Network& network_;
+  const Target& target_;
+  std::vector<std::map<std::pair<Extent, Extent>, Cost>> tile_costs_;
+};
+
+}  // namespace systolix

@@ -1,0 +1,82 @@
+// The planner's decisions for one segment.
+//
+// Consecutive layers form groups. A group of one layer runs tile by tile. A longer one runs stripe
+// by stripe, and the tensors inside it never exist whole.
+#pragma once
+
+#include <array>
+#include <map>
+#include <vector>
+
+#include "core/arithmetic.h"
+#include "core/footprint.h"
+#include "scheduler/geometry.h"
+
+namespace systolix {
+
+// Where an operand is while its layer runs.
+enum class Home : uint8_t {
+  kResident,  // whole in the scratchpad
+  kRolling,   // in the scratchpad a few rows at a time, from its writer to its readers
+  kStaged,    // in external memory; each tile's part passes through the scratchpad
+};
+
+struct Slot {
+  Home home = Home::kResident;
+  // For a staged operand. With two copies, one is transferred while the other is in use.
+  int64_t offset = 0;  // in the group's area for loads, or for stores
+  int64_t bytes = 0;
+  int64_t copies = 1;
+};
+
+// The pieces into which each axis is cut.
+using Cuts = std::array<std::vector<Span>, 3>;
+
+struct LayerPlan {
+  Cuts outputs;  // in a longer group, one span along y for each stripe; it may be empty
+  Cuts taps;
+  std::vector<Slot> slots;  // for each operand
+};
+
+// A rolling buffer. When it is full, the rows that are still needed move to its start.
+struct Roll {
+  struct Stripe {
+    int64_t first_row = 0;  // at the buffer's start
+    Span moved;             // before the stripe, counted from the buffer's start
+  };
+
+  BufferId buffer = 0;
+  int64_t pitch = 0;
+  int64_t rows = 0;    // that it has room for
+  int64_t offset = 0;  // in the group's area for rolling buffers
+  std::vector<Stripe> stripes;
+};
+
+// A group's three areas of the scratchpad. They are kept in different banks where there is room, so
+// that transfers do not take a port from the compute engine.
+struct Areas {
+  int64_t loaded = 0;
+  int64_t stored = 0;
+  int64_t rolling = 0;
+};
+
+struct GroupPlan {
+  Interval layers;  // indices into Network::layers
+  std::vector<LayerPlan> plans;
+  std::vector<Roll> rolls;
+  Areas addresses;
+  int64_t cycles = 0;  // by the cost model
+};
+
+struct SegmentPlan {
+  std::vector<GroupPlan> groups;
+  std::map<BufferId, int64_t> residents;  // their addresses
+};
+
+// A read takes a whole vector, so it may run past its buffer. This much room after each one keeps
+// that from looking like a dependency on the next.
+inline int64_t padded(int64_t bytes, const Hardware& hardware) {
+  return round_up(bytes, hardware.width()) + hardware.width();
+}
+
+}  // namespace systolix

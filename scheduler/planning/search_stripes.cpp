@@ -1,0 +1,185 @@
+#include <algorithm>
+
+#include "scheduler/planning/search.h"
+
+namespace systolix {
+namespace {
+
+// A buffer that the group both writes and reads. Layers are counted from the group's first.
+struct Link {
+  struct Reader {
+    size_t layer;
+    size_t operand;
+  };
+
+  BufferId buffer = 0;
+  Home home = Home::kResident;
+  int64_t pitch = 0;
+  std::vector<size_t> writers;
+  std::vector<Reader> readers;
+};
+
+// Whether row y of the view lies in row y of a buffer with this pitch.
+bool follows_rows(const View& view, int64_t pitch, int64_t buffer_bytes) {
+  const int64_t last = view.offset + (view.extent[kX] - 1) * view.stride[kX] +
+                       (view.extent[kC] - 1) * view.stride[kC];
+  return view.extent[kY] * pitch == buffer_bytes && last < pitch && view.stride[kX] >= 0 &&
+         view.stride[kC] >= 0 && (view.extent[kY] == 1 || view.stride[kY] == pitch);
+}
+
+class StripeSearch {
+ public:
+  StripeSearch(GroupPlan group, const Room& room, CostModel& model)
+      : group_(std::move(group)),
+        room_(room),
+        model_(model),
+        link_of_output_(group_.plans.size()) {}
+
+  std::optional<GroupPlan> run() {
+    if (!find_links()) return std::nullopt;
+    for (size_t i = 0; i < group_.plans.size(); ++i) {
+      for (const int axis : kAxes) {
+        group_.plans[i].outputs[axis] = {{0, layer(i).output.extent[axis]}};
+        group_.plans[i].taps[axis] = {{0, layer(i).taps()[axis]}};
+      }
+    }
+    std::optional<GroupPlan> best;
+    Descent descent;
+    for (const int64_t height : piece_sizes(rows_of(group_.plans.size() - 1))) {
+      cut_stripes(height);
+      const bool fits = model_.evaluate(group_, room_);
+      if (fits && (!best || group_.cycles < best->cycles)) best = group_;
+      if (!descent.go_on(fits ? std::optional(group_.cycles) : std::nullopt)) break;
+    }
+    return best;
+  }
+
+ private:
+  const Layer& layer(size_t position) const {
+    return *model_.network().layers[group_.layers.begin + position];
+  }
+  int64_t rows_of(size_t position) const { return layer(position).output.extent[kY]; }
+
+  bool find_links() {
+    for (size_t i = 0; i < group_.plans.size(); ++i) {
+      const View& output = layer(i).output;
+      auto link = std::ranges::find(links_, output.buffer, &Link::buffer);
+      if (link == links_.end()) {
+        const int64_t pitch = model_.network().buffers[output.buffer].bytes / output.extent[kY];
+        link =
+            links_.insert(link, {output.buffer, group_.plans[i].slots.back().home, pitch, {}, {}});
+      }
+      link->writers.push_back(i);
+      link_of_output_[i] = link - links_.begin();
+    }
+    for (size_t i = 0; i < group_.plans.size(); ++i) {
+      for (size_t operand = 0; operand < layer(i).inputs.size(); ++operand) {
+        const auto link = std::ranges::find(links_, layer(i).inputs[operand].buffer, &Link::buffer);
+        if (link != links_.end()) link->readers.push_back({i, operand});
+      }
+    }
+    return std::ranges::all_of(links_, [&](const Link& link) { return can_stripe(link); });
+  }
+
+  bool can_stripe(const Link& link) const {
+    if (link.readers.empty() && link.home != Home::kRolling) return true;
+    const auto follows = [&](const View& view) {
+      return follows_rows(view, link.pitch, model_.network().buffers[link.buffer].bytes);
+    };
+    return link.home != Home::kStaged &&
+           std::ranges::all_of(link.writers, [&](size_t i) { return follows(layer(i).output); }) &&
+           std::ranges::all_of(link.readers, [&](const Link::Reader& reader) {
+             return follows(layer(reader.layer).inputs[reader.operand]);
+           });
+  }
+
+  Span rows_read(const Link::Reader& reader, Span outputs) const {
+    const Layer& each = layer(reader.layer);
+    return each.input_span(reader.operand, kY, outputs, group_.plans[reader.layer].taps[kY].front())
+        .clipped(each.inputs[reader.operand].extent[kY]);
+  }
+
+  Span stripe_of(size_t position, size_t stripe) const {
+    return group_.plans[position].outputs[kY][stripe];
+  }
+
+  // Each layer makes just the rows that the layers after it need for this stripe. One without such
+  // readers keeps pace with the last layer.
+  void cut_stripes(int64_t height) {
+    const int64_t last_rows = rows_of(group_.plans.size() - 1);
+    const auto stripes = static_cast<size_t>(ceil_div(last_rows, height));
+    for (size_t i = group_.plans.size(); i-- > 0;) {
+      std::vector<Span>& spans = group_.plans[i].outputs[kY];
+      spans.clear();
+      int64_t done = 0;
+      for (size_t stripe = 0; stripe < stripes; ++stripe) {
+        std::optional<int64_t> needed;
+        for (const Link::Reader& reader : links_[link_of_output_[i]].readers) {
+          if (reader.layer <= i) continue;
+          const Span outputs = stripe_of(reader.layer, stripe);
+          needed = std::max(needed.value_or(done),
+                            outputs.count > 0 ? rows_read(reader, outputs).end() : 0);
+        }
+        const int64_t pace =
+            ceil_div(static_cast<int64_t>(stripe + 1) * height * rows_of(i), last_rows);
+        const int64_t end = stripe + 1 == stripes ? rows_of(i) : needed.value_or(pace);
+        spans.push_back({done, end - done});
+        done = end;
+      }
+    }
+    group_.rolls.clear();
+    for (const Link& link : links_) {
+      if (link.home == Home::kRolling) group_.rolls.push_back(roll(link, stripes));
+    }
+  }
+
+  Roll roll(const Link& link, size_t stripes) const {
+    // For each stripe: the first row still needed, and the end of the rows before and after it.
+    struct Live {
+      int64_t first = INT64_MAX, old_end = 0, end = 0;
+    };
+    std::vector<Live> lives(stripes);
+    Roll result{.buffer = link.buffer, .pitch = link.pitch, .stripes = {}};
+    for (size_t stripe = 0; stripe < stripes; ++stripe) {
+      Live& live = lives[stripe];
+      for (const size_t writer : link.writers) {
+        const Span written = stripe_of(writer, stripe);
+        live = {std::min(live.first, written.begin), std::max(live.old_end, written.begin),
+                std::max(live.end, written.end())};
+      }
+      for (const Link::Reader& reader : link.readers) {
+        const int64_t next = stripe_of(reader.layer, stripe).begin;
+        if (next < rows_of(reader.layer)) {
+          live.first = std::min(live.first, rows_read(reader, {next, 1}).begin);
+        }
+      }
+      result.rows = std::max(result.rows, live.end - live.first);
+    }
+
+    int64_t first_row = 0;
+    result.stripes.reserve(stripes);
+    for (const Live& live : lives) {
+      Span moved;
+      if (live.end - first_row > result.rows) {
+        moved = {live.first - first_row, live.old_end - live.first};
+        first_row = live.first;
+      }
+      result.stripes.push_back({first_row, moved});
+    }
+    return result;
+  }
+
+  GroupPlan group_;
+  const Room& room_;
+  CostModel& model_;
+  std::vector<Link> links_;  // for every buffer that is written, though some have no readers
+  std::vector<size_t> link_of_output_;
+};
+
+}  // namespace
+
+std::optional<GroupPlan> search_stripes(GroupPlan group, const Room& room, CostModel& model) {
+  return StripeSearch(std::move(group), room, model).run();
+}
+
+}  // namespace systolix

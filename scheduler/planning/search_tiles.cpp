@@ -1,0 +1,119 @@
+#include <algorithm>
+
+#include "scheduler/planning/search.h"
+
+namespace systolix {
+namespace {
+
+std::vector<Span> cut(int64_t extent, int64_t size) {
+  std::vector<Span> pieces;
+  for (int64_t begin = 0; begin < extent; begin += size) {
+    pieces.push_back({begin, std::min(size, extent - begin)});
+  }
+  return pieces;
+}
+
+class TileSearch {
+ public:
+  TileSearch(GroupPlan group, const Room& room, CostModel& model)
+      : group_(std::move(group)),
+        room_(room),
+        model_(model),
+        index_(group_.layers.begin),
+        layer_(*model.network().layers[index_]) {}
+
+  // Rows are cut first and channels last, since whole rows transfer best.
+  std::optional<GroupPlan> run() {
+    const Extent& extent = layer_.output.extent;
+    if (std::ranges::count(plan().slots, Home::kStaged, &Slot::home) == 0) {
+      try_tile(extent);
+      return best_;
+    }
+    Descent along_c;
+    for (const int64_t c : piece_sizes(extent[kC], model_.hardware().columns)) {
+      Descent along_x;
+      for (const int64_t x : piece_sizes(extent[kX])) {
+        Descent along_y;
+        for (const int64_t y : piece_sizes(extent[kY])) {
+          if (!along_y.go_on(try_tile({y, x, c}))) break;
+        }
+        if (is_near_limit()) return best_;
+        if (!along_x.go_on(along_y.best())) break;
+      }
+      // Taps can only be split once the channels fit the lanes, so a poor best goes on to there.
+      const bool is_poor = best_ && best_->cycles > 2 * model_.least_cycles(index_);
+      if (!along_c.go_on(along_x.best()) && !(is_poor && c > model_.hardware().columns)) break;
+    }
+    return best_;
+  }
+
+ private:
+  LayerPlan& plan() { return group_.plans.front(); }
+
+  bool is_near_limit() {
+    const int64_t least = model_.least_cycles(index_);
+    return best_ && best_->cycles < least + least / 8;
+  }
+
+  bool fits(const Extent& taps) {
+    for (const int axis : kAxes) plan().taps[axis] = cut(layer_.taps()[axis], taps[axis]);
+    return model_.evaluate(group_, room_);
+  }
+
+  // Halves the taps, outermost axis first, until the tile fits.
+  bool fits_in_parts(const Extent& tile) {
+    if (plan().slots.front().home != Home::kStaged || !model_.can_split_taps(index_, tile))
+      return false;
+    Extent taps = layer_.taps();
+    for (const int axis : kAxes) {
+      const int64_t granule = axis == kC ? model_.hardware().rows : 1;
+      while (taps[axis] > 1) {
+        const int64_t half = ceil_div(taps[axis], 2);
+        taps[axis] = taps[axis] > granule ? round_up(half, granule) : half;
+        if (fits(taps)) return true;
+      }
+    }
+    return false;
+  }
+
+  std::optional<int64_t> try_tile(const Extent& tile) {
+    for (const int axis : kAxes) plan().outputs[axis] = cut(layer_.output.extent[axis], tile[axis]);
+    if (!fits(layer_.taps()) && !fits_in_parts(tile)) return std::nullopt;
+    if (!best_ || group_.cycles < best_->cycles) best_ = group_;
+    return group_.cycles;
+  }
+
+  GroupPlan group_;
+  const Room& room_;
+  CostModel& model_;
+  size_t index_;
+  const Layer& layer_;
+  std::optional<GroupPlan> best_;
+};
+
+}  // namespace
+
+std::vector<int64_t> piece_sizes(int64_t extent, int64_t granule) {
+  std::vector<int64_t> sizes{extent};
+  for (int64_t pieces = 2; sizes.back() > 1; pieces += std::max<int64_t>(pieces / 3, 1)) {
+    int64_t size = ceil_div(extent, pieces);
+    if (sizes.back() > granule) size = round_up(size, granule);
+    if (size < sizes.back()) sizes.push_back(size);
+  }
+  return sizes;
+}
+
+bool Descent::go_on(std::optional<int64_t> cycles) {
+  constexpr int kPatience = 2;
+  if (!cycles) return true;
+  if (best_ && *cycles >= *best_) return ++failures_ < kPatience;
+  best_ = cycles;
+  failures_ = 0;
+  return true;
+}
+
+std::optional<GroupPlan> search_tiles(GroupPlan group, const Room& room, CostModel& model) {
+  return TileSearch(std::move(group), room, model).run();
+}
+
+}  // namespace systolix
