@@ -37,6 +37,7 @@ add_subdirectory(scheduler)
 add_subdirectory(backend)
 add_subdirectory(runtime)
 add_subdirectory(sim)
+add_subdirectory(cli)
 
 include(CTest)
 if(BUILD_TESTING)

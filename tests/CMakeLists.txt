@@ -1,7 +1,11 @@
 find_package(Catch2 REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
 
 add_executable(systolix_tests
+  cli/commands_test.cpp
+  cli/parts_test.cpp
+  cli/shell.cpp
   core/file_test.cpp
   core/graph_format_test.cpp
   core/isa_test.cpp
@@ -31,15 +35,18 @@ add_executable(systolix_tests
 )
 target_link_libraries(systolix_tests PRIVATE
   Catch2::Catch2
+  nlohmann_json::nlohmann_json
+  systolix_cli
   systolix_core
   systolix_frontend
   systolix_isa_description
   systolix_sim
   ZLIB::ZLIB
 )
-add_dependencies(systolix_tests systolix_systemc_engine)
+add_dependencies(systolix_tests systolix systolix_systemc_engine)
 target_compile_definitions(systolix_tests PRIVATE
   SYSTOLIX_CATCH_VERSION=${Catch2_VERSION_MAJOR}
+  SYSTOLIX_COMMAND="$<TARGET_FILE:systolix>"
   SYSTOLIX_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
 )
 # Catch2's macros are slow to optimise, and the time of a test is spent in the libraries.

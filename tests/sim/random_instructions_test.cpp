@@ -26,6 +26,8 @@ void compare_on(const std::string& preset, const std::vector<std::string>& overr
   const int seeds = more != nullptr ? std::stoi(more) : 30;
   Target target = load_target(preset, overrides);
   const int bus = target.hardware.bus_bytes;
+  RtlOptions options = RtlOptions::from_environment();
+  options.assertions = true;
   for (int seed = 0; seed < seeds; ++seed) {
     target.memory = {std::array{bus, bus - 1, bus, bus / 2}[seed % 4], kLatencies[seed % 5]};
     // Short programs come first, since their failures are easier to read.
@@ -35,7 +37,8 @@ void compare_on(const std::string& preset, const std::vector<std::string>& overr
     INFO(disassemble(program, Listing::kBrief));
 
     const Bytes expected = hand.run(*make_isa_device(target)).outputs[0].bytes;
-    const RunResult rtl = hand.run(*make_rtl_device(target));
+    options.state_seed = seed + 1;
+    const RunResult rtl = hand.run(*make_rtl_device(target, options));
     const size_t first_difference =
         std::mismatch(expected.begin(), expected.end(), rtl.outputs[0].bytes.begin()).first -
         expected.begin();
@@ -61,8 +64,7 @@ TEST_CASE("random instructions agree on a wide array with long bursts", "[sim][r
   compare_on("tiny", {"array.columns=16", "max_burst=64", "banks=1"});
 }
 
-// Too slow to build for every run: ask for it by its tag.
-TEST_CASE("large arrays agree on random instructions", "[.large]") {
+TEST_CASE("large arrays agree on random instructions", "[sim][.full]") {
   compare_on("default", {"array.rows=8", "array.columns=32", "on_chip_kib=96", "axi_bits=512"});
   compare_on("zynq7020", {"pack_dsp=true", "on_chip_kib=96"});
   compare_on("default", {"array.rows=32", "array.columns=8", "on_chip_kib=96", "axi_bits=256"});

@@ -1,0 +1,31 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(xtensor REQUIRED)
+
+add_library(systolix_cli
+  commands.cpp
+  compare.cpp
+  engine.cpp
+  inputs.cpp
+  inspection.cpp
+  inspection_text.cpp
+  json_reports.cpp
+  load.cpp
+  npy.cpp
+  progress_bar.cpp
+  table.cpp
+  text_reports.cpp
+)
+target_link_libraries(systolix_cli
+  PUBLIC systolix_backend systolix_frontend systolix_scheduler systolix_sim
+  PRIVATE nlohmann_json::nlohmann_json xtensor
+)
+
+add_executable(systolix main.cpp)
+target_link_libraries(systolix PRIVATE systolix_cli CLI11::CLI11)
+target_compile_definitions(systolix PRIVATE SYSTOLIX_VERSION="${PROJECT_VERSION}")
+set_target_properties(systolix PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_dependencies(systolix systolix_systemc_engine)
+
+# These are slow to optimise, and take no time to run.
+set_source_files_properties(main.cpp json_reports.cpp npy.cpp PROPERTIES COMPILE_OPTIONS -O1)

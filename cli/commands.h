@@ -1,0 +1,23 @@
+// One function for each command. It returns what goes to stdout, and throws an Error on failure.
+#pragma once
+
+#include <string>
+
+#include "cli/options.h"
+
+namespace systolix::cli {
+
+struct Outcome {
+  std::string text;
+  int exit_status = 0;
+};
+
+Outcome compile_command(const Options& options);
+Outcome run_command(const Options& options);
+Outcome estimate_command(const Options& options);
+Outcome verify_command(const Options& options);
+Outcome inspect_command(const Options& options);
+Outcome disasm_command(const Options& options);
+Outcome asm_command(const Options& options);
+
+}  // namespace systolix::cli

@@ -1,0 +1,26 @@
+// Values for a model's inputs, from --input or from a seed.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/program.h"
+
+namespace systolix::cli {
+
+// A graph's inputs or outputs, described as a program's are.
+std::vector<ProgramTensor> tensors_at(const Graph& graph, const std::vector<Port>& ports);
+
+// The signature's name if there is one, since that is the name that the user chose.
+const std::string& port_name(const ProgramTensor& tensor);
+
+// Each argument is FILE or NAME=FILE. A file may lack a batch axis of 1, and must otherwise have
+// its input's shape and type. Codes: "bad-input" and those of reading a .npy file.
+std::vector<Value> read_inputs(const std::vector<ProgramTensor>& inputs,
+                               const std::vector<std::string>& arguments);
+
+// Bytes over their whole range, floats in [-1, 1), and 0 or 1 for other types, which may be
+// indices.
+std::vector<Value> random_inputs(const std::vector<ProgramTensor>& inputs, uint32_t seed);
+
+}  // namespace systolix::cli

@@ -1,0 +1,233 @@
+// Every JSON form is here, since the library is slow to compile. Scripts rely on these keys.
+#include <nlohmann/json.hpp>
+
+#include "cli/inputs.h"
+#include "cli/inspection.h"
+#include "cli/reports.h"
+
+namespace systolix::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+// Names from a model need not be valid UTF-8.
+std::string dump(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+template <typename T, typename Convert>
+Json array_of(const std::vector<T>& items, Convert convert) {
+  Json array = Json::array();
+  for (const T& item : items) array.push_back(convert(item));
+  return array;
+}
+
+Json target_json(const Target& target) {
+  const Hardware& hardware = target.hardware;
+  return {{"name", target.name},
+          {"array", {{"rows", hardware.rows}, {"columns", hardware.columns}}},
+          {"on_chip_kib", hardware.on_chip_kib},
+          {"axi_bits", 8 * hardware.bus_bytes},
+          {"memory",
+           {{"bytes_per_cycle", target.memory.bytes_per_cycle},
+            {"latency_cycles", target.memory.latency_cycles}}},
+          {"clock_mhz", target.clock_mhz},
+          {"scratchpad_bytes", hardware.scratchpad_bytes},
+          {"identity", hardware.identity()}};
+}
+
+Json quantization_json(const Quantization& quantization) {
+  if (quantization.empty()) return nullptr;
+  return {{"scales", quantization.scales},
+          {"zero_points", quantization.zero_points},
+          {"axis", quantization.axis}};
+}
+
+Json tensor_json(const ProgramTensor& tensor) {
+  return {{"name", tensor.name},
+          {"signature_name", tensor.signature_name},
+          {"type", name_of(tensor.type)},
+          {"shape", tensor.shape},
+          {"quantization", quantization_json(tensor.quantization)}};
+}
+
+Json operator_json(const ModelOperator& op) { return {{"index", op.index}, {"name", op.name}}; }
+
+Json cycles_json(const CycleReport& report) {
+  return {{"cycles", report.cycles},
+          {"milliseconds", report.milliseconds()},
+          {"segments", report.program.segments().size()},
+          {"host_operators", report.program.host_operators()},
+          {"host_macs", report.program.host_macs},
+          {"target", target_json(report.program.target)}};
+}
+
+Json work_json(int64_t macs, const CycleSplit& split, const Hardware& hardware) {
+  return {{"cycles", split.total()},
+          {"macs", macs},
+          {"utilisation", utilisation(macs, split.total(), hardware)},
+          {"split",
+           {{"array", split.array},
+            {"vector", split.vector},
+            {"weight_stalls", split.weight_stalls},
+            {"activation_stalls", split.activation_stalls},
+            {"other", split.other}}}};
+}
+
+Json estimate_json(const EstimateReport& report) {
+  const auto& [program, timing] = report;
+  const Hardware& hardware = program.target.hardware;
+  Json json = work_json(program.macs(), timing.split, hardware);
+  json.update(cycles_json({program, timing.cycles}));
+  json["dram_bytes"] = timing.dram_bytes;
+  json["region_bytes"] = {{"constants", program.constants.size()},
+                          {"scratch", program.scratch_bytes},
+                          {"inputs", program.input_bytes},
+                          {"outputs", program.output_bytes}};
+  json["inputs"] = array_of(program.inputs, tensor_json);
+  json["outputs"] = array_of(program.outputs, tensor_json);
+  json["layers"] = Json::array();
+  for (size_t i = 0; i < program.layers.size(); ++i) {
+    const LayerInfo& layer = program.layers[i];
+    Json entry{{"name", layer.name},
+               {"operators", array_of(layer.operators, operator_json)},
+               {"mapping", layer.mapping},
+               {"output_shape", layer.output_shape}};
+    entry.update(work_json(layer.macs, timing.layers[i], hardware));
+    json["layers"].push_back(std::move(entry));
+  }
+  return json;
+}
+
+Json mismatch_json(const Mismatch& mismatch) {
+  return {{"operator", mismatch.producer ? operator_json(*mismatch.producer) : Json()},
+          {"tensor", mismatch.tensor},
+          {"tensor_name", mismatch.tensor_name},
+          {"element", mismatch.element},
+          {"expected", mismatch.expected},
+          {"actual", mismatch.actual},
+          {"wrong_elements", mismatch.wrong_elements}};
+}
+
+Json comparison_json(const Comparison& comparison) {
+  return {{"engine", comparison.engine},
+          {"tensors_compared", comparison.compared},
+          {"tensors_in_model", comparison.results},
+          {"mismatch", comparison.mismatch ? mismatch_json(*comparison.mismatch) : Json()}};
+}
+
+template <typename Instruction>
+Json stream_json(const std::vector<Instruction>& stream) {
+  return array_of(stream, [](const Instruction& instruction) {
+    Json json;
+    Instruction::for_each_field(
+        [&]<typename T>(auto field, T value) {
+          if constexpr (std::is_enum_v<T>) {
+            json[field.name] = name_of(value);
+          } else {
+            json[field.name] = value;
+          }
+        },
+        instruction);
+    return json;
+  });
+}
+
+Json described_tensor_json(const TensorDescription& tensor) {
+  return {{"name", tensor.name},
+          {"type", tensor.type},
+          {"shape", tensor.shape},
+          {"shape_signature", tensor.signature},
+          {"quantization", quantization_json(tensor.quantization)},
+          {"data_bytes", tensor.data_bytes},
+          {"sparse", tensor.is_sparse},
+          {"variable", tensor.is_variable}};
+}
+
+Json subgraph_json(const SubgraphDescription& subgraph, const std::vector<OperatorSite>& sites) {
+  const auto port_json = [](const Port& port) {
+    return Json{{"tensor", port.tensor}, {"signature_name", port.signature_name}};
+  };
+  Json operators = Json::array();
+  for (size_t i = 0; i < sites.size(); ++i) {
+    const OperatorDescription& op = subgraph.operators[i];
+    operators.push_back({{"name", op.name},
+                         {"custom", op.is_custom},
+                         {"inputs", op.inputs},
+                         {"outputs", op.outputs},
+                         {"macs", op.macs},
+                         {"runs_on", sites[i].site.empty() ? Json() : Json(sites[i].site)},
+                         {"reason", sites[i].reason}});
+  }
+  return {{"name", subgraph.name},
+          {"inputs", array_of(subgraph.inputs, port_json)},
+          {"outputs", array_of(subgraph.outputs, port_json)},
+          {"operators", std::move(operators)},
+          {"tensors", array_of(subgraph.tensors, described_tensor_json)}};
+}
+
+Json inspection_json(const Inspection& inspection) {
+  Json totals = Json::object();
+  for (const auto& [name, total] : inspection.totals) {
+    totals[name] = {{"count", total.count}, {"macs", total.macs}, {"custom", total.is_custom}};
+  }
+  Json subgraphs = Json::array();
+  for (size_t s = 0; s < inspection.sites.size(); ++s) {
+    subgraphs.push_back(subgraph_json(inspection.model.subgraphs[s], inspection.sites[s]));
+  }
+  return {{"file", inspection.file},
+          {"file_bytes", inspection.model.file_bytes},
+          {"description", inspection.model.description},
+          {"compiles", inspection.refusal.empty()},
+          {"refusal", inspection.refusal},
+          {"operator_totals", std::move(totals)},
+          {"subgraphs", std::move(subgraphs)}};
+}
+
+}  // namespace
+
+std::string to_json(const EstimateReport& report) { return dump(estimate_json(report)); }
+
+std::string to_json(const CompileReport& report) {
+  Json json{{"file", report.file}, {"file_bytes", report.file_bytes}};
+  json.update(estimate_json(report.estimate));
+  return dump(json);
+}
+
+std::string to_json(const RunReport& report) {
+  Json json{{"engine", report.engine}, {"cycles", nullptr}};
+  if (report.cycles) json.update(cycles_json(*report.cycles));
+  json["outputs"] = array_of(report.outputs, tensor_json);
+  for (size_t k = 0; k < report.files.size(); ++k) json["outputs"][k]["file"] = report.files[k];
+  json["dumped_tensors"] = report.dumped_tensors;
+  return dump(json);
+}
+
+std::string to_json(const VerifyReport& report) {
+  Json json{{"match", report.matches()}, {"estimated_cycles", report.estimated_cycles}};
+  json.update(cycles_json(report.cycles));
+  json["comparisons"] = array_of(report.comparisons, comparison_json);
+  return dump(json);
+}
+
+std::string to_json(const AssemblyReport& report) {
+  return dump({{"file", report.file}, {"file_bytes", report.file_bytes}});
+}
+
+std::string instructions_to_json(const Program& program) {
+  const auto segment_json = [&](const Segment* segment) {
+    const Streams streams = decode_streams(program, *segment);
+    return Json{{"weight_fetches", stream_json(streams.weights)},
+                {"transfers", stream_json(streams.transfers)},
+                {"computes", stream_json(streams.computes)},
+                {"compute_layers", segment->compute_layers}};
+  };
+  return dump({{"target", target_json(program.target)},
+               {"segments", array_of(program.segments(), segment_json)}});
+}
+
+std::string to_json(const std::vector<Inspection>& inspections) {
+  return dump({{"models", array_of(inspections, inspection_json)}});
+}
+
+}  // namespace systolix::cli

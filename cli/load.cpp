@@ -1,0 +1,92 @@
+#include "cli/load.h"
+
+#include <array>
+#include <charconv>
+#include <fstream>
+
+#include "backend/compile.h"
+#include "core/error.h"
+#include "core/program_file.h"
+#include "core/target_file.h"
+#include "frontend/model_bytes.h"
+
+namespace systolix::cli {
+namespace {
+
+// [NAME=]D0,D1,... with the brackets and spaces of a printed shape allowed.
+ShapeOverride parse_shape(const std::string& argument) {
+  const size_t equals = argument.rfind('=');
+  ShapeOverride result{equals == std::string::npos ? "" : argument.substr(0, equals), {}};
+  std::string extents = argument.substr(equals + 1);
+  std::erase_if(extents, [](char c) { return c == '[' || c == ']' || c == '(' || c == ')'; });
+  const char* const end = extents.data() + extents.size();
+  for (const char* at = extents.data(); at != end;) {
+    while (*at == ' ') ++at;
+    int32_t& extent = result.shape.emplace_back();
+    const auto [next, error] = std::from_chars(at, end, extent);
+    if (error != std::errc() || extent < 1 || (next != end && *next != ',')) {
+      fail("bad-shape", "--shape {}: expected positive numbers with commas, as in 1,224,224,3",
+           argument);
+    }
+    at = next == end ? end : next + 1;
+  }
+  return result;
+}
+
+// The extension counts only where the contents do not tell, so that a damaged program gets an error
+// about programs.
+bool is_program_file(const std::filesystem::path& path) {
+  if (std::error_code error; !is_regular_file(path, error)) return false;
+  std::array<uint8_t, 16> start{};
+  std::ifstream(path, std::ios::binary).read(reinterpret_cast<char*>(start.data()), start.size());
+  return looks_like_program(start) || (path.extension() == ".sxb" && !looks_like_model(start));
+}
+
+}  // namespace
+
+Target target_of(const Options& options) {
+  return load_target(options.target.empty() ? "default" : options.target, options.overrides);
+}
+
+ImportOptions import_options_of(const Options& options) {
+  ImportOptions result;
+  for (const std::string& shape : options.shapes) result.shapes.push_back(parse_shape(shape));
+  result.cut_at = options.cut_at;
+  if (options.rounding == "litert") result.rounding = Rounding::kLitert;
+  return result;
+}
+
+Bytes read_model(const std::string& file) {
+  if (is_program_file(file)) {
+    fail("not-tflite", "'{}' is a compiled program, and this needs the .tflite model", file);
+  }
+  return read_model_bytes(file);
+}
+
+Graph load_graph(const Options& options) {
+  return import_model(read_model(options.file), import_options_of(options));
+}
+
+Program load_stored_program(const Options& options) {
+  if (options.changes_import()) {
+    fail("usage", "--shape, --cut-at and --rounding apply to a model, and '{}' is already compiled",
+         options.file);
+  }
+  Program program = load_program(options.file);
+  program.target = retarget(program.target, options.target, options.overrides);
+  return program;
+}
+
+Program load_or_compile(const Options& options) {
+  if (is_program_file(options.file)) return load_stored_program(options);
+  const Target target = target_of(options);
+  return compile(load_graph(options), target);
+}
+
+void check_output_spares_input(const Options& options) {
+  if (std::error_code error; std::filesystem::equivalent(options.file, options.output, error)) {
+    fail("usage", "-o {} would overwrite the input", options.output);
+  }
+}
+
+}  // namespace systolix::cli

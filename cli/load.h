@@ -1,0 +1,27 @@
+// From the options to a target, a graph or a program.
+#pragma once
+
+#include "cli/options.h"
+#include "core/program.h"
+#include "frontend/import.h"
+
+namespace systolix::cli {
+
+Target target_of(const Options& options);
+ImportOptions import_options_of(const Options& options);
+
+// The bytes of a model file. A program in its place is refused.
+Bytes read_model(const std::string& file);
+
+Graph load_graph(const Options& options);
+
+// The stored program, with the memory and clock that the options ask for.
+Program load_stored_program(const Options& options);
+
+// That, or the model compiled, whichever the file is.
+Program load_or_compile(const Options& options);
+
+// Refuses an output path that is the input file.
+void check_output_spares_input(const Options& options);
+
+}  // namespace systolix::cli

@@ -1,0 +1,204 @@
+// The systolix command: its arguments, and its exit status.
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+
+#include "cli/commands.h"
+#include "cli/table.h"
+#include "core/error.h"
+#include "core/target_file.h"
+
+namespace systolix::cli {
+namespace {
+
+constexpr int kUsageStatus = 2;
+constexpr int kBugStatus = 3;
+
+// Adds a command's options, each of which is described here once.
+class Command {
+ public:
+  Command(CLI::App& app, Options& options) : app_(app), options_(options) {
+    app_.add_flag("--json", options_.json, "Print one JSON object");
+  }
+
+  Command& file(const char* name, const char* help) {
+    app_.add_option(name, options_.file, help)->type_name("")->required();
+    return *this;
+  }
+
+  Command& model() { return file("MODEL", "A quantized .tflite file").import_options(); }
+
+  Command& model_or_program() {
+    return file("MODEL|PROGRAM", "A .tflite file, or a .sxb file from `compile`").import_options();
+  }
+
+  Command& models() {
+    app_.add_option("MODEL", options_.models, "Any .tflite files")->type_name("")->required();
+    app_.add_flag("--csv", options_.csv, "Print the operator table as CSV")->excludes("--json");
+    return import_options();
+  }
+
+  Command& target() {
+    text("--target", options_.target, "NAME|FILE",
+         fmt::format("A YAML file or a preset: {}", fmt::join(preset_names(), ", ")));
+    list("--set", options_.overrides, "KEY=VALUE", "Change one key of the target: array.rows=8");
+    return *this;
+  }
+
+  Command& output(const char* kind, const char* help, bool is_required = true) {
+    text("-o,--output", options_.output, kind, help)->required(is_required);
+    return *this;
+  }
+
+  Command& engine(const std::vector<std::string>& names, const std::string& usual) {
+    app_.preparse_callback([&options = options_, usual](size_t) { options.engine = usual; });
+    choice("--engine", options_.engine, names, "What runs it; by default " + usual);
+    list("-i,--input", options_.inputs, "[NAME=]FILE", "A .npy file for the next or named input");
+    return *this;
+  }
+
+  Command& dump() {
+    text("--dump", options_.dump, "DIR", "Write tensor_INDEX.npy for each tensor the engine has");
+    return *this;
+  }
+
+  Command& seed() {
+    app_.add_option("--seed", options_.seed, "Of the random inputs that stand in for --input")
+        ->type_name("N")
+        ->excludes("--input");
+    return *this;
+  }
+
+  Command& brief() {
+    app_.add_flag("--brief", options_.brief, "Leave out the data; `asm` cannot read the result");
+    return *this;
+  }
+
+ private:
+  Command& import_options() {
+    list("--shape", options_.shapes, "[NAME=]D0,D1,...", "The shape of the next or named input");
+    list("--cut-at", options_.cut_at, "TENSOR,...", "End the graph at these names or indices")
+        ->delimiter(',');
+    choice("--rounding", options_.rounding, {"double", "litert"},
+           "FULLY_CONNECTED as in TensorFlow 2.19 (default) or in LiteRT");
+    return *this;
+  }
+
+  CLI::Option* text(const char* name, std::string& value, const char* kind,
+                    const std::string& help) {
+    const auto not_empty = [](const std::string& given) {
+      return std::string(given.empty() ? "the value is empty" : "");
+    };
+    return app_.add_option(name, value, help)->type_name(kind)->check(not_empty);
+  }
+
+  void choice(const char* name, std::string& value, const std::vector<std::string>& names,
+              const std::string& help) {
+    app_.add_option(name, value, help)
+        ->type_name(fmt::to_string(fmt::join(names, "|")))
+        ->check(CLI::IsMember(names).description(""));
+  }
+
+  // An option that may be repeated, with one value each time.
+  CLI::Option* list(const char* name, std::vector<std::string>& values, const char* kind,
+                    const char* help) {
+    return app_.add_option(name, values, help)->type_name(kind)->allow_extra_args(false);
+  }
+
+  CLI::App& app_;
+  Options& options_;
+};
+
+void add_commands(CLI::App& app, Options& options, Outcome& outcome) {
+  const auto add = [&](const char* name, Outcome (*function)(const Options&), const char* help) {
+    CLI::App* command = app.add_subcommand(name, help);
+    command->callback([&, function] { outcome = function(options); });
+    return Command(*command, options);
+  };
+  add("compile", compile_command, "Compile a model to a program for the accelerator")
+      .model()
+      .target()
+      .output("PROGRAM", "The .sxb file to write");
+  add("run", run_command, "Run a model or a program, and write its outputs")
+      .model_or_program()
+      .target()
+      .engine({"reference", "isa", "rtl", "systemc"}, "isa")
+      .output("DIR", "Where to write output_K.npy")
+      .dump();
+  add("estimate", estimate_command, "Count cycles by layer, without simulating data")
+      .model_or_program()
+      .target();
+  add("verify", verify_command, "Compare an engine with the reference, bit for bit")
+      .model()
+      .target()
+      .engine({"isa", "rtl", "systemc"}, "rtl")
+      .seed();
+  add("inspect", inspect_command, "List operators and tensors, and where each operator runs")
+      .models()
+      .target();
+  add("disasm", disasm_command, "Print a program as text")
+      .file("PROGRAM", "A .sxb file")
+      .target()
+      .output("FILE", "Write the text here, and not to stdout", false)
+      .brief();
+  add("asm", asm_command, "Make a program from text")
+      .file("TEXT", "Assembly, as `disasm` prints it")
+      .target()
+      .output("PROGRAM", "The .sxb file to write");
+}
+
+Outcome dispatch(int argc, char* argv[]) {
+  CLI::App app("Compiles quantized TFLite models for an int8 systolic array, and runs them on it.",
+               "systolix");
+  app.set_version_flag("--version", "systolix " SYSTOLIX_VERSION);
+  app.require_subcommand(0, 1);
+  app.get_formatter()->column_width(36);
+  Options options;
+  Outcome outcome;
+  add_commands(app, options, outcome);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    std::ostringstream text;
+    app.exit(request, text);
+    return {text.str()};
+  } catch (const CLI::ParseError& error) {
+    const std::vector<CLI::App*> chosen = app.get_subcommands();
+    fail("usage", "{}; see `systolix {}--help`", error.what(),
+         chosen.empty() ? "" : chosen.front()->get_name() + " ");
+  }
+  if (app.get_subcommands().empty()) fail("usage", "a command is needed\n\n{}", app.help());
+  return outcome;
+}
+
+void print(const std::string& text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    fail("cannot-write", "cannot write to stdout: {}", std::strerror(errno));
+  }
+}
+
+int report(const std::string& code, const char* message, int exit_status) {
+  std::fprintf(stderr, "error[%s]: %s\n", code.c_str(), printable_lines(message).c_str());
+  return exit_status;
+}
+
+}  // namespace
+}  // namespace systolix::cli
+
+int main(int argc, char* argv[]) {
+  using namespace systolix::cli;
+  try {
+    const Outcome outcome = dispatch(argc, argv);
+    print(outcome.text);
+    return outcome.exit_status;
+  } catch (const systolix::Error& error) {
+    return report(error.code(), error.what(), error.exit_status());
+  } catch (const std::bad_alloc&) {
+    return report("out-of-memory", "this needs more memory than there is", kUsageStatus);
+  } catch (const std::exception& error) {
+    return report("internal", error.what(), kBugStatus);
+  }
+}
