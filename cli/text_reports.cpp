@@ -17,7 +17,7 @@ std::string percent(double share) { return fmt::format("{:.1f}%", 100 * share); 
 
 std::string size_text(int64_t bytes) {
   if (bytes < 10 << 10) return counted(bytes, "byte");
-  if (bytes < 10 << 20) return fmt::format("{:.1f} KiB", static_cast<double>(bytes) / (1 << 10));
+  if (bytes < 1 << 20) return fmt::format("{:.1f} KiB", static_cast<double>(bytes) / (1 << 10));
   return fmt::format("{:.1f} MiB", static_cast<double>(bytes) / (1 << 20));
 }
 
@@ -107,10 +107,10 @@ std::string layer_table(const EstimateReport& report) {
 std::string comparison_lines(const Comparison& comparison) {
   const std::string label = "On " + comparison.engine;
   if (!comparison.mismatch) {
-    return line(label,
-                fmt::format("equals the reference in every output, and in all {} that it has "
-                            "of the operators' {}",
-                            comparison.compared, counted(comparison.results, "result")));
+    return line(
+        label,
+        fmt::format("equals the reference in every output, and in the {} of {} that it can see",
+                    comparison.compared, counted(comparison.results, "operator result")));
   }
   const Mismatch& m = *comparison.mismatch;
   const std::string place =

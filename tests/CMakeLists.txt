@@ -62,3 +62,4 @@ endforeach()
 
 add_test(NAME "the files generated from core/isa.yaml are up to date"
   COMMAND isa_generator check ${PROJECT_SOURCE_DIR})
+add_test(NAME "the operator page is up to date" COMMAND operator_page check ${PROJECT_SOURCE_DIR})

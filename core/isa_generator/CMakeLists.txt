@@ -6,6 +6,7 @@ target_link_libraries(systolix_isa_description PRIVATE yaml-cpp)
 add_executable(isa_generator
   ../error.cpp
   ../file.cpp
+  ../generated_files.cpp
   emit_c.cpp
   emit_cpp.cpp
   emit_markdown.cpp

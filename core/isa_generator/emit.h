@@ -15,8 +15,8 @@ std::string emit_cpp(const Description& isa);
 std::string emit_c(const Description& isa);
 std::string emit_systemverilog(const Description& isa);
 
-// The page with fresh tables between each "<!-- generated: NAME -->" and "<!-- end -->".
-std::string emit_markdown(const Description& isa, const std::string& page);
+// The page with fresh tables.
+std::string emit_markdown(const Description& isa, std::string page);
 
 constexpr const char* kNotice =
     "Generated from core/isa.yaml by the build target regenerate-isa. Do not edit.";

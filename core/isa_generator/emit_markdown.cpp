@@ -1,6 +1,4 @@
-#include <map>
-#include <stdexcept>
-
+#include "core/generated_files.h"
 #include "core/isa_generator/emit.h"
 
 namespace systolix::isa_generator {
@@ -63,21 +61,14 @@ std::string register_table(const Description& isa) {
 
 }  // namespace
 
-std::string emit_markdown(const Description& isa, const std::string& page) {
-  std::map<std::string, std::string> tables{{"constants", constant_table(isa)},
-                                            {"registers", register_table(isa)}};
-  for (const Enum& enumeration : isa.enums) tables[enumeration.name] = enum_table(enumeration);
-  for (const Instruction& each : isa.instructions) tables[each.name] = instruction_table(each);
-
-  std::string result = page;
-  for (const auto& [name, table] : tables) {
-    const std::string marker = "<!-- generated: " + name + " -->\n";
-    const size_t start = result.find(marker);
-    const size_t end = result.find("<!-- end -->", start);
-    if (end == std::string::npos) throw std::runtime_error("the page has no place for " + marker);
-    result.replace(start, end - start, fmt::format("{}\n{}\n", marker, table));
+std::string emit_markdown(const Description& isa, std::string page) {
+  fill_section(page, "constants", constant_table(isa));
+  fill_section(page, "registers", register_table(isa));
+  for (const Enum& each : isa.enums) fill_section(page, each.name, enum_table(each));
+  for (const Instruction& each : isa.instructions) {
+    fill_section(page, each.name, instruction_table(each));
   }
-  return result;
+  return page;
 }
 
 }  // namespace systolix::isa_generator

@@ -29,8 +29,9 @@ void emit_instruction(Lines& out, const Instruction& instruction) {
   if (instruction.reserved_bits() > 0) {
     out("    logic [{}:0] reserved;", instruction.reserved_bits() - 1);
   }
-  for (auto field = instruction.fields.rbegin(); field != instruction.fields.rend(); ++field) {
-    out("    {} {};  // {}", type_of(*field), field->name, field->meaning);
+  for (size_t i = instruction.fields.size(); i-- > 0;) {
+    const Field& field = instruction.fields[i];
+    out("    {} {};  // {}", type_of(field), field.name, field.meaning);
   }
   out("  }} {}_t;", instruction.name);
 }
