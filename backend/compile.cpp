@@ -1,6 +1,7 @@
 #include "backend/compile.h"
 
 #include <algorithm>
+#include <map>
 
 #include "backend/layer_reports.h"
 #include "backend/segment_builder.h"
@@ -30,8 +31,7 @@ class ProgramBuilder {
     const std::vector<TensorUse> uses = find_uses(graph_);
     WeightPacker weights(program_.constants, program_.target.hardware);
     for (int phase = 0; phase < std::ssize(schedule_.network.operators); ++phase) {
-      const std::vector<int>& operators = schedule_.network.operators[phase];
-      if (is_host_phase(phase) && !operators.empty()) add_host_step(operators, uses);
+      if (is_host_phase(phase)) add_host_steps(schedule_.network.operators[phase], uses);
       if (const SegmentPlan* plan = schedule_.segment_of(phase)) {
         SegmentBuilder builder(graph_, reports_, weights, program_.target.hardware);
         emit_operations(schedule_, *plan, program_.target, builder);
@@ -72,6 +72,27 @@ class ProgramBuilder {
         .quantization = tensor.quantization,
         .region = schedule_.network.buffers[home].region,
         .offset = schedule_.offsets[home].value()};
+  }
+
+  // A reshape is no operator but a second tensor in the same memory. So a step ends before it would
+  // read one of its own results that way.
+  void add_host_steps(const std::vector<int>& operators, const std::vector<TensorUse>& uses) {
+    const auto& homes = schedule_.network.homes;
+    std::vector<int> step;
+    std::map<std::optional<BufferId>, TensorId> results;
+    for (const int index : operators) {
+      const Operator& op = graph_.operators[index];
+      if (std::ranges::any_of(op.inputs, [&](TensorId input) {
+            const auto result = results.find(homes[input]);
+            return result != results.end() && result->second != input;
+          })) {
+        add_host_step(std::exchange(step, {}), uses);
+        results.clear();
+      }
+      step.push_back(index);
+      for (const TensorId output : op.outputs) results[homes[output]] = output;
+    }
+    if (!step.empty()) add_host_step(step, uses);
   }
 
   void add_host_step(const std::vector<int>& operators, const std::vector<TensorUse>& uses) {

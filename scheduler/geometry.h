@@ -57,9 +57,11 @@ struct View {
 struct Placed {
   Placed(int64_t first_address, const Extent& strides, const Box& part)
       : address(first_address), stride(strides), box(part) {
-    // Any stride suits an axis of one element. These let a window treat it like the others.
-    if (box[kC].count <= 1) stride[kC] = 1;
-    if (box[kX].count <= 1) stride[kX] = std::max<int64_t>(box[kC].count, 1);
+    // Any stride suits an empty box or an axis of one element. These let a window treat such an
+    // axis like the others.
+    const bool is_empty = volume(counts_of(box)) == 0;
+    if (is_empty || box[kC].count == 1) stride[kC] = 1;
+    if (is_empty || box[kX].count == 1) stride[kX] = std::max<int64_t>(box[kC].count, 1);
   }
 
   // The position may lie outside the box.

@@ -6,6 +6,8 @@ add_executable(systolix_tests
   cli/commands_test.cpp
   cli/parts_test.cpp
   cli/shell.cpp
+  backend/operators_test.cpp
+  backend/public_models_test.cpp
   core/file_test.cpp
   core/graph_format_test.cpp
   core/isa_test.cpp
@@ -25,6 +27,7 @@ add_executable(systolix_tests
   sim/random_instructions_test.cpp
   sim/reference_test.cpp
   sim/rtl_device_test.cpp
+  support/engines.cpp
   support/fixtures.cpp
   support/hand_program.cpp
   support/main.cpp
@@ -37,9 +40,11 @@ target_link_libraries(systolix_tests PRIVATE
   Catch2::Catch2
   nlohmann_json::nlohmann_json
   systolix_cli
+  systolix_backend
   systolix_core
   systolix_frontend
   systolix_isa_description
+  systolix_scheduler
   systolix_sim
   ZLIB::ZLIB
 )
