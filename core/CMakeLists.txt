@@ -15,6 +15,7 @@ add_library(systolix_core
   isa_text.cpp
   move_shapes.cpp
   op_kind.cpp
+  options_codec.cpp
   program.cpp
   program_check.cpp
   program_file.cpp

@@ -1,4 +1,4 @@
-// The keys of a target file and their allowed values. Private to core/target_file.cpp.
+// The keys of a target file and their allowed values.
 #pragma once
 
 #include <map>
