@@ -27,6 +27,7 @@ endif()
 add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off $<$<BOOL:${SYSTOLIX_WERROR}>:-Werror>)
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
 
+include(cmake/embed.cmake)
 include(cmake/schema.cmake)
 
 # Each folder is one library and uses only those above it.
@@ -38,6 +39,7 @@ add_subdirectory(backend)
 add_subdirectory(runtime)
 add_subdirectory(sim)
 add_subdirectory(cli)
+add_subdirectory(examples)
 
 include(CTest)
 if(BUILD_TESTING)

@@ -2,10 +2,13 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(xtensor REQUIRED)
 
+add_subdirectory(export)
+
 add_library(systolix_cli
   commands.cpp
   compare.cpp
   engine.cpp
+  export_commands.cpp
   inputs.cpp
   inspection.cpp
   inspection_text.cpp
@@ -17,7 +20,7 @@ add_library(systolix_cli
   text_reports.cpp
 )
 target_link_libraries(systolix_cli
-  PUBLIC systolix_backend systolix_frontend systolix_scheduler systolix_sim
+  PUBLIC systolix_backend systolix_export systolix_frontend systolix_scheduler systolix_sim
   PRIVATE nlohmann_json::nlohmann_json xtensor
 )
 

@@ -19,5 +19,7 @@ Outcome verify_command(const Options& options);
 Outcome inspect_command(const Options& options);
 Outcome disasm_command(const Options& options);
 Outcome asm_command(const Options& options);
+Outcome export_rtl_command(const Options& options);
+Outcome export_c_command(const Options& options);
 
 }  // namespace systolix::cli

@@ -214,6 +214,10 @@ std::string to_json(const AssemblyReport& report) {
   return dump({{"file", report.file}, {"file_bytes", report.file_bytes}});
 }
 
+std::string to_json(const ExportReport& report) {
+  return dump({{"folder", report.folder}, {"files", report.files}});
+}
+
 std::string instructions_to_json(const Program& program) {
   const auto segment_json = [&](const Segment* segment) {
     const Streams streams = decode_streams(program, *segment);

@@ -56,7 +56,16 @@ class Command {
   Command& engine(const std::vector<std::string>& names, const std::string& usual) {
     app_.preparse_callback([&options = options_, usual](size_t) { options.engine = usual; });
     choice("--engine", options_.engine, names, "What runs it; by default " + usual);
+    return inputs();
+  }
+
+  Command& inputs() {
     list("-i,--input", options_.inputs, "[NAME=]FILE", "A .npy file for the next or named input");
+    return *this;
+  }
+
+  Command& board() {
+    choice("--board", options_.board, {"pynq-z2"}, "Add an untried Vivado script for this board");
     return *this;
   }
 
@@ -113,11 +122,14 @@ class Command {
 };
 
 void add_commands(CLI::App& app, Options& options, Outcome& outcome) {
-  const auto add = [&](const char* name, Outcome (*function)(const Options&), const char* help) {
-    CLI::App* command = app.add_subcommand(name, help);
+  using Function = Outcome(const Options&);
+  const auto add_to = [&](CLI::App& parent, const char* name, Function* function,
+                          const char* help) {
+    CLI::App* command = parent.add_subcommand(name, help);
     command->callback([&, function] { outcome = function(options); });
     return Command(*command, options);
   };
+  const auto add = [&](auto... arguments) { return add_to(app, arguments...); };
   add("compile", compile_command, "Compile a model to a program for the accelerator")
       .model()
       .target()
@@ -148,6 +160,26 @@ void add_commands(CLI::App& app, Options& options, Outcome& outcome) {
       .file("TEXT", "Assembly, as `disasm` prints it")
       .target()
       .output("PROGRAM", "The .sxb file to write");
+
+  CLI::App& exports =
+      *app.add_subcommand("export", "Write the RTL, or a program as C, for a board");
+  exports.require_subcommand(1);
+  add_to(exports, "rtl", export_rtl_command, "The RTL with a target's parameters")
+      .target()
+      .board()
+      .output("DIR", "The folder to write");
+  add_to(exports, "c", export_c_command, "A program, the driver and a main() that checks a result")
+      .model_or_program()
+      .target()
+      .inputs()
+      .seed()
+      .output("DIR", "The folder to write");
+}
+
+// As far as it was recognised, such as "systolix export c".
+std::string chosen_command(const CLI::App& app) {
+  const std::vector<CLI::App*> chosen = app.get_subcommands();
+  return app.get_name() + (chosen.empty() ? "" : " " + chosen_command(*chosen.front()));
 }
 
 Outcome dispatch(int argc, char* argv[]) {
@@ -166,9 +198,7 @@ Outcome dispatch(int argc, char* argv[]) {
     app.exit(request, text);
     return {text.str()};
   } catch (const CLI::ParseError& error) {
-    const std::vector<CLI::App*> chosen = app.get_subcommands();
-    fail("usage", "{}; see `systolix {}--help`", error.what(),
-         chosen.empty() ? "" : chosen.front()->get_name() + " ");
+    fail("usage", "{}; see `{} --help`", error.what(), chosen_command(app));
   }
   if (app.get_subcommands().empty()) fail("usage", "a command is needed\n\n{}", app.help());
   return outcome;

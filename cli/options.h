@@ -17,6 +17,7 @@ struct Options {
 
   std::string target;  // empty if not given
   std::vector<std::string> overrides;
+  std::string board;  // empty if not given
 
   std::vector<std::string> shapes;
   std::vector<std::string> cut_at;

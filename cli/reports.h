@@ -66,17 +66,24 @@ struct AssemblyReport {
   int64_t file_bytes = 0;
 };
 
+struct ExportReport {
+  std::string folder;
+  std::vector<std::string> files;  // inside it
+};
+
 std::string to_text(const EstimateReport& report);
 std::string to_text(const CompileReport& report);
 std::string to_text(const RunReport& report);
 std::string to_text(const VerifyReport& report);
 std::string to_text(const AssemblyReport& report);
+std::string to_text(const ExportReport& report);
 
 std::string to_json(const EstimateReport& report);
 std::string to_json(const CompileReport& report);
 std::string to_json(const RunReport& report);
 std::string to_json(const VerifyReport& report);
 std::string to_json(const AssemblyReport& report);
+std::string to_json(const ExportReport& report);
 std::string instructions_to_json(const Program& program);
 
 template <typename Report>

@@ -170,4 +170,9 @@ std::string to_text(const AssemblyReport& report) {
   return line("Program", fmt::format("{} ({})", report.file, size_text(report.file_bytes)));
 }
 
+std::string to_text(const ExportReport& report) {
+  return line("Exported", fmt::format("{} files in {}; start with its README.md",
+                                      report.files.size(), report.folder));
+}
+
 }  // namespace systolix::cli

@@ -3,11 +3,13 @@ find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
 
 add_executable(systolix_tests
-  cli/commands_test.cpp
-  cli/parts_test.cpp
-  cli/shell.cpp
   backend/operators_test.cpp
   backend/public_models_test.cpp
+  cli/commands_test.cpp
+  cli/example_test.cpp
+  cli/export_test.cpp
+  cli/parts_test.cpp
+  cli/shell.cpp
   core/file_test.cpp
   core/graph_format_test.cpp
   core/isa_test.cpp
@@ -48,10 +50,11 @@ target_link_libraries(systolix_tests PRIVATE
   systolix_sim
   ZLIB::ZLIB
 )
-add_dependencies(systolix_tests systolix systolix_systemc_engine)
+add_dependencies(systolix_tests systolix systemc_platform)
 target_compile_definitions(systolix_tests PRIVATE
   SYSTOLIX_CATCH_VERSION=${Catch2_VERSION_MAJOR}
   SYSTOLIX_COMMAND="$<TARGET_FILE:systolix>"
+  SYSTOLIX_PLATFORM="$<TARGET_FILE:systemc_platform>"
   SYSTOLIX_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
 )
 # Catch2's macros are slow to optimise, and the time of a test is spent in the libraries.
@@ -68,3 +71,13 @@ endforeach()
 add_test(NAME "the files generated from core/isa.yaml are up to date"
   COMMAND isa_generator check ${PROJECT_SOURCE_DIR})
 add_test(NAME "the operator page is up to date" COMMAND operator_page check ${PROJECT_SOURCE_DIR})
+
+# The bus against peers that others wrote. `scripts/test --full` installs them.
+foreach(options "--target=tiny" "--target=ecp5;--set=axi_bits=128;--max-burst=32")
+  list(JOIN options " " name)
+  add_test(NAME "exported C runs between cocotbext-axi's models with ${name}"
+    COMMAND ${PROJECT_BINARY_DIR}/venv/bin/python ${CMAKE_CURRENT_SOURCE_DIR}/bus/run.py
+            $<TARGET_FILE:systolix> ${PROJECT_SOURCE_DIR}/examples/shapes/shapes.tflite ${options})
+  set_tests_properties("exported C runs between cocotbext-axi's models with ${name}"
+    PROPERTIES LABELS full)
+endforeach()

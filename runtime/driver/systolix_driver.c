@@ -156,7 +156,7 @@ const char* systolix_describe(enum systolix_result result) {
     case SYSTOLIX_WRONG_TARGET:
       return "the hardware is not the target that the program was compiled for";
     case SYSTOLIX_BAD_BUFFER:
-      return "a buffer is not 4 KiB aligned, ends beyond 4 GiB or is for no region";
+      return "a buffer is too small, not 4 KiB aligned, beyond 4 GiB or for no region";
     case SYSTOLIX_BAD_SEGMENT:
       return "an instruction stream is not aligned or lies outside the constants";
     case SYSTOLIX_BUSY:
@@ -173,6 +173,8 @@ const char* systolix_describe(enum systolix_result result) {
       return "an instruction was illegal";
     case SYSTOLIX_ABORTED:
       return "the run was aborted";
+    case SYSTOLIX_HOST_ERROR:
+      return "a host step met an index out of range, or ran out of memory";
     case SYSTOLIX_UNKNOWN_FAULT:
       break;
   }

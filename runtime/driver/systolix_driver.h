@@ -24,7 +24,8 @@ enum systolix_result {
   SYSTOLIX_ADDRESS_ERROR,
   SYSTOLIX_ILLEGAL_INSTRUCTION,
   SYSTOLIX_ABORTED,
-  SYSTOLIX_UNKNOWN_FAULT
+  SYSTOLIX_UNKNOWN_FAULT,
+  SYSTOLIX_HOST_ERROR
 };
 
 // All that the driver needs from a board. Each function gets `context` first.

@@ -39,4 +39,8 @@ std::vector<SourceFile> rtl_sources(const std::filesystem::path& folder) {
   return files;
 }
 
+void write_sources(const std::vector<SourceFile>& files, const std::filesystem::path& folder) {
+  for (const SourceFile& file : files) write_file(folder / file.name, file.text);
+}
+
 }  // namespace systolix

@@ -8,16 +8,18 @@
 namespace systolix {
 
 struct SourceFile {
-  std::string name;  // with no folder
+  std::string name;  // a relative path
   std::string text;
 };
 
-// Defined by the files that embed.cmake writes.
+// Defined by cmake/embed.cmake.
 std::vector<SourceFile> embedded_rtl();
 std::vector<SourceFile> embedded_verilator_glue();
 
 // The RTL in an order that tools accept, which puts packages first: from `folder`, or the embedded
 // files if that is empty.
 std::vector<SourceFile> rtl_sources(const std::filesystem::path& folder = {});
+
+void write_sources(const std::vector<SourceFile>& files, const std::filesystem::path& folder);
 
 }  // namespace systolix

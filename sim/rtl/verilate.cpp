@@ -92,10 +92,6 @@ std::string recipe_of(const Plan& plan) {
   return recipe;
 }
 
-void write_sources(const std::vector<SourceFile>& files, const fs::path& folder) {
-  for (const SourceFile& file : files) write_file(folder / file.name, file.text);
-}
-
 std::string include_lines(const auto& names) {
   std::string lines;
   for (const std::string& name : names) lines += fmt::format("#include \"{}\"\n", name);

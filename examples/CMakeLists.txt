@@ -1,0 +1,2 @@
+add_executable(systemc_platform systemc/platform.cpp)
+target_link_libraries(systemc_platform PRIVATE systolix_cli systolix_systemc)
