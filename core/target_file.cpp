@@ -145,7 +145,7 @@ TargetSettings settings_of(const Target& target) {
   std::vector<std::string> differences;
   for (const auto& [key, value] : key_values(compiled)) {
     if (key.starts_with("memory.") || key == "clock_mhz" || key == "part") continue;
-    if (other.at(key) == value) continue;
+    if (!other.contains(key) || other.at(key) == value) continue;
     differences.push_back(fmt::format("{} is {}, not {}", key, value, other.at(key)));
   }
   if (differences.empty()) differences.emplace_back("the memories are divided differently");
@@ -170,6 +170,24 @@ Target load_target(const std::string& preset_or_file, const std::vector<std::str
   apply_overrides(overrides, settings);
   if (!overrides.empty()) name += " (modified)";
   return {name, hardware_of(settings), settings.memory, settings.clock_mhz, settings.part};
+}
+
+std::string to_yaml(const Target& target) {
+  std::string yaml;
+  std::string open_group;
+  for (const auto& [key, value] : key_values(target)) {
+    const size_t dot = key.find('.');
+    if (dot == std::string::npos) {
+      yaml += fmt::format("{}: {}\n", key, value);
+      continue;
+    }
+    if (open_group != key.substr(0, dot)) {
+      open_group = key.substr(0, dot);
+      yaml += open_group + ":\n";
+    }
+    yaml += fmt::format("  {}: {}\n", key.substr(dot + 1), value);
+  }
+  return yaml;
 }
 
 Target retarget(const Target& compiled, const std::string& preset_or_file,

@@ -15,6 +15,9 @@ std::vector<std::string> preset_names();
 Target load_target(const std::string& preset_or_file = "default",
                    const std::vector<std::string>& overrides = {});
 
+// A file that gives the same target, even if a default changes.
+std::string to_yaml(const Target& target);
+
 // The target on which to run a program that was compiled for `compiled`: `preset_or_file` unless
 // that is empty, with the overrides. Other hardware is refused with the code "wrong-target".
 Target retarget(const Target& compiled, const std::string& preset_or_file,

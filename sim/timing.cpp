@@ -73,7 +73,10 @@ class Machine {
   }
 
   SegmentTiming summarize(Cycle cycles) {
-    SegmentTiming timing{.counters = {}, .computes = std::move(compute_.splits())};
+    SegmentTiming timing{.counters = {},
+                         .computes = std::move(compute_.splits()),
+                         .spans = {std::move(weights_.spans()), std::move(transfers_.spans()),
+                                   std::move(compute_.spans())}};
     CycleSplit sum;
     for (const CycleSplit& split : timing.computes) sum += split;
     if (!timing.computes.empty()) timing.computes.back().other += cycles - sum.total();
@@ -116,7 +119,8 @@ Timing estimate(const Program& program) {
   Timing timing;
   timing.layers.resize(program.layers.size());
   for (const Segment* segment : program.segments()) {
-    const SegmentTiming part = estimate_streams(decode_streams(program, *segment), program.target);
+    const SegmentTiming& part = timing.segments.emplace_back(
+        estimate_streams(decode_streams(program, *segment), program.target));
     timing.cycles += part.counters.cycles;
     timing.dram_bytes +=
         (part.counters.load_beats + part.counters.store_beats) * program.target.hardware.bus_bytes;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/program.h"
+#include "core/spans.h"
 #include "runtime/device.h"
 
 namespace systolix {
@@ -23,16 +24,18 @@ struct CycleSplit {
   bool operator==(const CycleSplit&) const = default;
 };
 
+struct SegmentTiming {
+  Counters counters;                 // as the RTL's registers end up
+  std::vector<CycleSplit> computes;  // of each compute instruction, since the one before
+  InstructionSpans spans;
+};
+
 struct Timing {
   int64_t cycles = 0;
   int64_t dram_bytes = 0;  // whole beats, in both directions
   CycleSplit split;
   std::vector<CycleSplit> layers;  // parallel to Program::layers
-};
-
-struct SegmentTiming {
-  Counters counters;                 // as the RTL's registers end up
-  std::vector<CycleSplit> computes;  // of each compute instruction, since the one before
+  std::vector<SegmentTiming> segments;
 };
 
 // A program that can never end is a RunError with the code "deadlock".

@@ -3,41 +3,10 @@
 #include "cli/export/export.h"
 #include "cli/export/source_text.h"
 #include "core/error.h"
-#include "core/target_keys.h"
+#include "core/target_file.h"
 
 namespace systolix::cli {
 namespace {
-
-// Keys from which the same hardware is derived again, even if a default changes.
-std::map<std::string, std::string> keys_that_give(const Target& target) {
-  std::map<std::string, std::string> values = key_values(target);
-  if (target.hardware.weight_buffer_bytes < 1024) values.erase("weight_buffer_kib");
-  TargetSettings settings;
-  for (const auto& [key, value] : values) settings.set(key, value, target.name);
-  // A last bank so short that rounding removed it still counts against the key.
-  if (derive_hardware(settings.hardware) != target.hardware) {
-    values["banks"] = fmt::to_string(target.hardware.banks() + 1);
-  }
-  return values;
-}
-
-std::string to_yaml(const Target& target) {
-  std::string yaml;
-  std::string open_group;
-  for (const auto& [key, value] : keys_that_give(target)) {
-    const size_t dot = key.find('.');
-    if (dot == std::string::npos) {
-      yaml += fmt::format("{}: {}\n", key, value);
-      continue;
-    }
-    if (open_group != key.substr(0, dot)) {
-      open_group = key.substr(0, dot);
-      yaml += open_group + ":\n";
-    }
-    yaml += fmt::format("  {}: {}\n", key.substr(dot + 1), value);
-  }
-  return yaml;
-}
 
 Substitutions substitutions_for(const Target& target, const std::vector<std::string>& sources) {
   const Hardware& hardware = target.hardware;

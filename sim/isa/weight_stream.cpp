@@ -13,7 +13,7 @@ WeightStream::WeightStream(std::span<const isa::WeightFetch> fetches,
   const int word = hardware.weight_word();
   for (size_t index = 0; index < fetches.size(); ++index) {
     const auto [offset, length] = fetches[index];
-    if (offset % word != 0 || length % word != 0) {
+    if (length == 0 || offset % word != 0 || length % word != 0) {
       fault("illegal-instruction",
             "weight fetch {}: {} bytes at {} are not whole words of {} bytes", index, length,
             offset, word);
@@ -31,7 +31,7 @@ const uint8_t* WeightStream::take_row() {
     fault("weight-stream", "it would wait forever for weights: the stream ends after {} bytes",
           total_bytes_);
   }
-  while (run_.empty()) {
+  if (run_.empty()) {
     run_ = constants_.subspan(fetches_.front().offset, fetches_.front().length);
     fetches_ = fetches_.subspan(1);
   }

@@ -20,6 +20,7 @@ class ComputeEngine {
         splits_(computes.size()) {}
 
   InstructionQueue& queue() { return queue_; }
+  std::vector<CycleSpan>& spans() { return spans_; }
   std::vector<CycleSplit>& splits() { return splits_; }
 
   // Runs every tile whose times are known.
@@ -79,6 +80,7 @@ class ComputeEngine {
     split.weight_stalls += cycle - has_tokens;
     (uses_array(compute.op) ? split.array : split.vector) += steps;
 
+    if (first_tile) spans_.push_back({cycle, kUnknown});
     settled_ = cycle;
     prepared_ = kUnknown;
     streamer_ready_ = cycle + steps;
@@ -89,12 +91,14 @@ class ComputeEngine {
     load_tokens_ += compute.load_tokens;
     store_tokens_ += compute.store_tokens;
     tokens.computes.add(streamer_ready_ - 1 + hardware_.rows + isa::kPipelineLatency);
+    spans_.back().end = tokens.computes.after_all();
     queue_.release(cycle);
   }
 
   std::span<const isa::Compute> computes_;
   Hardware hardware_;
   InstructionQueue queue_;
+  std::vector<CycleSpan> spans_;
   std::vector<CycleSplit> splits_;
   int64_t group_ = 0, tap_ = 0;  // of the tile that has not started
   int64_t load_tokens_ = 0, store_tokens_ = 0, claimed_ = 0;

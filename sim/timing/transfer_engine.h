@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <span>
 
+#include "core/spans.h"
 #include "sim/timing/instruction_queue.h"
 
 namespace systolix::timing {
@@ -16,6 +17,7 @@ class TransferEngine {
         splitter_(hardware) {}
 
   InstructionQueue& queue() { return queue_; }
+  std::vector<CycleSpan>& spans() { return spans_; }
 
   // Starts the next instruction that moves data, if its start is known.
   void advance(const Tokens& tokens) {
@@ -28,6 +30,7 @@ class TransferEngine {
       if (!is_known(ready)) return;
 
       const Cycle go = ready + 1;
+      spans_.push_back({go, go});
       taken_ += transfer.compute_tokens;
       if (transfer.op == isa::TransferOp::kWait) {
         queue_.release(go);
@@ -59,6 +62,7 @@ class TransferEngine {
                       transfer.length);
     } else {
       (stores ? tokens.stores : tokens.loads).add(end);
+      spans_.back().end = end;
       queue_.release(cycle);
     }
   }
@@ -68,6 +72,7 @@ class TransferEngine {
 
   std::span<const isa::Transfer> transfers_;
   InstructionQueue queue_;
+  std::vector<CycleSpan> spans_;
   BurstSplitter splitter_;
   int64_t taken_ = 0;  // compute tokens
   int64_t row_ = 0, plane_ = 0;

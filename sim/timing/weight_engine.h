@@ -5,6 +5,7 @@
 #include <deque>
 #include <span>
 
+#include "core/spans.h"
 #include "sim/timing/instruction_queue.h"
 
 namespace systolix::timing {
@@ -18,6 +19,7 @@ class WeightEngine {
         lead_beats_(hardware.weight_buffer_bytes / hardware.bus_bytes - hardware.max_burst) {}
 
   InstructionQueue& queue() { return queue_; }
+  std::vector<CycleSpan>& spans() { return spans_; }
 
   // A burst needs room for the longest burst.
   Cycle request() {
@@ -34,11 +36,13 @@ class WeightEngine {
     if (splitter_.done()) {
       const isa::WeightFetch& fetch = fetches_[queue_.current()];
       splitter_.start(fetch.offset, fetch.length);
+      spans_.push_back({queue_.fresh(), kUnknown});
     }
     const int64_t beats = splitter_.take();
     bursts_.push_back({granted_, bus.read(cycle, beats)});
     granted_ += beats;
     granted_at_ = cycle;
+    spans_.back().end = cycle;
     if (splitter_.done()) queue_.release(cycle);
   }
 
@@ -64,6 +68,7 @@ class WeightEngine {
 
   std::span<const isa::WeightFetch> fetches_;
   InstructionQueue queue_;
+  std::vector<CycleSpan> spans_;
   BurstSplitter splitter_;
   int64_t lead_beats_;  // how far grants may run ahead of what is freed
   int64_t granted_ = 0;

@@ -1,0 +1,25 @@
+// When each instruction of a segment ran. The timing model predicts this, and the RTL records it.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace systolix {
+
+// In cycles from the segment's start.
+struct CycleSpan {
+  int64_t start = 0;
+  int64_t end = 0;
+
+  bool operator==(const CycleSpan&) const = default;
+};
+
+struct InstructionSpans {
+  std::vector<CycleSpan> weights;    // from reaching its engine until its last burst is granted
+  std::vector<CycleSpan> transfers;  // from having its tokens until it gives its own
+  std::vector<CycleSpan> computes;   // from its first tile's start until it gives its token
+
+  bool operator==(const InstructionSpans&) const = default;
+};
+
+}  // namespace systolix
