@@ -200,7 +200,7 @@ Target retarget(const Target& compiled, const std::string& preset_or_file,
   const TargetSettings before = settings_of(compiled);
   TargetSettings after = before;
   apply_overrides(overrides, after);
-  if (after.hardware != before.hardware) {
+  if (after.hardware != before.hardware && derive_hardware(after.hardware) != compiled.hardware) {
     refuse_hardware(compiled, "what --set asks for", after.values);
   }
   return {compiled.name, compiled.hardware, after.memory, after.clock_mhz, after.part};

@@ -119,19 +119,32 @@ bool is_key_group(const std::string& key) { return key == "array" || key == "mem
 
 std::map<std::string, std::string> key_values(const Target& target) {
   const Hardware& hardware = target.hardware;
-  return {{"array.rows", fmt::to_string(hardware.rows)},
-          {"array.columns", fmt::to_string(hardware.columns)},
-          {"on_chip_kib", fmt::to_string(hardware.on_chip_kib)},
-          {"axi_bits", fmt::to_string(int64_t{hardware.bus_bytes} * 8)},
-          {"max_burst", fmt::to_string(hardware.max_burst)},
-          {"banks", fmt::to_string(hardware.banks())},
-          {"accumulator_depth", fmt::to_string(hardware.accumulator_depth)},
-          {"weight_buffer_kib", fmt::to_string(std::max(hardware.weight_buffer_bytes / 1024, 1))},
-          {"pack_dsp", fmt::to_string(hardware.pack_dsp)},
-          {"memory.bytes_per_cycle", fmt::to_string(target.memory.bytes_per_cycle)},
-          {"memory.latency_cycles", fmt::to_string(target.memory.latency_cycles)},
-          {"clock_mhz", fmt::to_string(target.clock_mhz)},
-          {"part", target.part}};
+  std::map<std::string, std::string> values{
+      {"array.rows", fmt::to_string(hardware.rows)},
+      {"array.columns", fmt::to_string(hardware.columns)},
+      {"on_chip_kib", fmt::to_string(hardware.on_chip_kib)},
+      {"axi_bits", fmt::to_string(int64_t{hardware.bus_bytes} * 8)},
+      {"max_burst", fmt::to_string(hardware.max_burst)},
+      {"banks", fmt::to_string(hardware.banks())},
+      {"accumulator_depth", fmt::to_string(hardware.accumulator_depth)},
+      {"weight_buffer_kib", fmt::to_string(hardware.weight_buffer_bytes / 1024)},
+      {"pack_dsp", fmt::to_string(hardware.pack_dsp)},
+      {"memory.bytes_per_cycle", fmt::to_string(target.memory.bytes_per_cycle)},
+      {"memory.latency_cycles", fmt::to_string(target.memory.latency_cycles)},
+      {"clock_mhz", fmt::to_string(target.clock_mhz)},
+      {"part", target.part}};
+  if (hardware.weight_buffer_bytes < 1024) values.erase("weight_buffer_kib");  // only as a default
+
+  // The key only bounds the number of banks. Of the bounds that give these, prefer a power of two.
+  TargetSettings settings;
+  for (const auto& [key, value] : values) settings.set(key, value, "its target");
+  for (int banks = 16; banks >= 1; --banks) {
+    settings.hardware.banks = banks;
+    if (derive_hardware(settings.hardware) != hardware) continue;
+    values["banks"] = fmt::to_string(banks);
+    if (std::has_single_bit(static_cast<unsigned>(banks))) break;
+  }
+  return values;
 }
 
 }  // namespace systolix

@@ -100,10 +100,19 @@ TEST_CASE("the least on_chip_kib that an error states is the least that works", 
   }
 }
 
+TEST_CASE("a target written as YAML reads back the same", "[core]") {
+  for (const char* change : {"banks=8", "banks=3", "on_chip_kib=20", "on_chip_kib=512"}) {
+    Target target = load_target("tiny", {change});
+    target.name = "t.yaml";
+    CHECK(from_text(to_yaml(target)) == target);
+  }
+}
+
 TEST_CASE("a compiled target's memory and clock can change, but not its hardware", "[core]") {
   const Target tiny = load_target("tiny");
   CHECK(retarget(tiny, "", {}) == tiny);
   CHECK(retarget(tiny, "", {"array.rows=4"}) == tiny);
+  CHECK(retarget(load_target(), "", {"banks=8"}) == load_target());
   CHECK(retarget(tiny, "", {"memory.latency_cycles=7"}).memory == MemoryTiming{4, 7});
   CHECK(retarget(tiny, "tiny", {"clock_mhz=50"}).clock_mhz == 50);
 
