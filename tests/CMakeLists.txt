@@ -79,5 +79,5 @@ foreach(options "--target=tiny" "--target=ecp5;--set=axi_bits=128;--max-burst=32
     COMMAND ${PROJECT_BINARY_DIR}/venv/bin/python ${CMAKE_CURRENT_SOURCE_DIR}/bus/run.py
             $<TARGET_FILE:systolix> ${PROJECT_SOURCE_DIR}/examples/shapes/shapes.tflite ${options})
   set_tests_properties("exported C runs between cocotbext-axi's models with ${name}"
-    PROPERTIES LABELS full)
+    PROPERTIES LABELS full TIMEOUT 900)
 endforeach()

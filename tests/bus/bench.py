@@ -9,7 +9,10 @@ import logging
 import mmap
 import os
 import random
+import re
 from collections.abc import Iterator
+from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import cocotb
@@ -55,6 +58,14 @@ def stalls(rng: random.Random) -> Iterator[bool]:
         yield from [False] * rng.randrange(1, 12)
 
 
+def ports_of(dut: Any) -> SimpleNamespace:
+    """The bus models list a module's signals, which in Verilator finds the ports' inner copies, and
+    writing those has no effect. Looking a port up by name finds the real one."""
+    names = re.findall(r"(?:m_axi|s_axil)_\w+", Path(os.environ["EXPORTED_TOP"]).read_text())
+    ports = {name: getattr(dut, name) for name in names}
+    return SimpleNamespace(_name=dut._name, _log=dut._log, **ports)
+
+
 class Board:
     def __init__(self, dut: Any, seed: int) -> None:
         self.dut = dut
@@ -63,8 +74,9 @@ class Board:
         self.memory[:] = rng.randbytes(MEMORY_BYTES)
         clocking = {"clock": dut.aclk, "reset": dut.aresetn, "reset_active_level": False}
         logging.getLogger(f"cocotb.{dut._name}").setLevel(logging.WARNING)
-        self.ram = AxiRam(AxiBus.from_prefix(dut, "m_axi"), mem=self.memory, **clocking)
-        self.host = AxiLiteMaster(AxiLiteBus.from_prefix(dut, "s_axil"), **clocking)
+        ports = ports_of(dut)
+        self.ram = AxiRam(AxiBus.from_prefix(ports, "m_axi"), mem=self.memory, **clocking)
+        self.host = AxiLiteMaster(AxiLiteBus.from_prefix(ports, "s_axil"), **clocking)
         for peer in (self.ram, self.host):
             writer, reader = peer.write_if, peer.read_if
             channels = [writer.aw_channel, writer.w_channel, writer.b_channel]
@@ -147,4 +159,4 @@ async def aborts_then_runs(dut: Any) -> None:
     assert board.partial_beats > 0
 
 
-test_aborts_then_runs = cocotb.test()(aborts_then_runs)
+test = cocotb.test(timeout_time=300_000 * PERIOD_NS, timeout_unit="ns")(aborts_then_runs)

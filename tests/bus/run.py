@@ -41,6 +41,7 @@ def main() -> int:
             hdl_toplevel="systolix_top",
             extra_env={
                 "EXPORTED_LIBRARY": str(code / "run_model"),
+                "EXPORTED_TOP": str(rtl / "systolix_top.v"),
                 "MAX_BURST": arguments.max_burst,
             },
         )
