@@ -10,18 +10,23 @@ add_library(systolix_scheduler
   lowering/builder.cpp
   lowering/elide_copies.cpp
   lowering/fuse_lookups.cpp
+  lowering/keep_outputs_on_chip.cpp
   lowering/linear_sum.cpp
   lowering/lower.cpp
   lowering/lower_binary.cpp
   lowering/lower_move.cpp
   lowering/lower_product.cpp
   lowering/lower_window.cpp
+  lowering/order_branches.cpp
+  lowering/permute_on_array.cpp
   lowering/scaling.cpp
   nest.cpp
+  network.cpp
   placement.cpp
   planning/allocator.cpp
   planning/cost_model.cpp
   planning/planner.cpp
+  planning/residency.cpp
   planning/room.cpp
   planning/search_stripes.cpp
   planning/search_tiles.cpp

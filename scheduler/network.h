@@ -37,4 +37,17 @@ struct Network {
   std::vector<Report> reports;
 };
 
+// Who touches a buffer, as ascending indices into Network::layers.
+struct BufferUsers {
+  std::vector<size_t> writers;
+  std::vector<size_t> readers;  // one entry for each operand
+};
+std::vector<BufferUsers> find_users(const Network& network);
+
+// The layers from the first to the last that touch each buffer; empty for a buffer that none does.
+std::vector<Interval> buffer_lives(const Network& network);
+
+// The layers of each phase that has some.
+std::vector<Interval> segments_of(const Network& network);
+
 }  // namespace systolix

@@ -83,7 +83,7 @@ const SegmentPlan* Schedule::segment_of(int phase) const {
 
 Schedule make_schedule(const Graph& graph, size_t model_tensors, const Target& target) {
   Schedule schedule;
-  schedule.network = lower(graph, model_tensors);
+  schedule.network = lower(graph, model_tensors, target.hardware);
   schedule.segments = plan_segments(schedule.network, target);
   place_external(graph, schedule);
   return schedule;

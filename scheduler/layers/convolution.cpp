@@ -46,8 +46,10 @@ Sweep Convolution::run_sweep(const Part& part, Span taps_x, const Hardware& hard
 std::vector<Sweep> Convolution::pixel_sweeps(const Part& part, const Hardware& hardware) const {
   const Span taps_x = part.tile.taps[kX];
   std::vector<Sweep> sweeps{run_sweep(part, {taps_x.begin, 1}, hardware)};
-  if (Sweep& sweep = sweeps.front(); sweep.x.taps == 1) {
-    // A pixel fits the rows, so the tap loop is free to walk the kernel columns.
+  if (Sweep& sweep = sweeps.front();
+      sweep.x.taps == 1 && input_span(0, kX, {0, part.fold}, {0, 1}).count <= along(kX).dilation) {
+    // A column's pixels fit the rows, and the next column's lie beyond them. So the tap loop is
+    // free to walk the columns.
     sweep.x.taps = taps_x.count;
     sweep.weights.taps[kX] = taps_x;
     sweep.weights.tap_stride = along(kX).dilation * part.source.stride[kX];
@@ -66,13 +68,17 @@ Nest Convolution::cheapest_nest(Part part, const Placed& destination, const Targ
   const Nest plain =
       start_nest(tile, {tile.output[kY], tile.output[kX], part.channels}, destination, hardware);
   Cheapest cheapest(target);
-  const auto consider = [&](Nest nest, std::vector<Sweep> sweeps) {
-    nest.sweeps = std::move(sweeps);
+  const bool has_gaps =
+      along(kX).dilation > 1 ||
+      part.source.stride[kX] > input_span(0, kC, part.channels, tile.taps[kC]).count;
+  const auto consider = [&](Nest nest) {
+    nest.sweeps = {run_sweep(part, tile.taps[kX], hardware)};
+    cheapest.consider({nest});
+    if (!has_gaps || tile.taps[kX].count == 1) return;
+    nest.sweeps = pixel_sweeps(part, hardware);
     cheapest.consider({std::move(nest)});
   };
-
-  consider(plain, {run_sweep(part, tile.taps[kX], hardware)});
-  if (tile.taps[kX].count > 1) consider(plain, pixel_sweeps(part, hardware));
+  consider(plain);
 
   // With few channels, neighbouring pixels share the columns.
   const int64_t channels = part.channels.count;
@@ -81,7 +87,7 @@ Nest Convolution::cheapest_nest(Part part, const Placed& destination, const Targ
     for (part.fold = 2; part.fold <= most; ++part.fold) {
       Nest folded = plain;
       folded.spread_over_x(plain.count_x * channels, part.fold * channels);
-      consider(std::move(folded), {run_sweep(part, tile.taps[kX], hardware)});
+      consider(std::move(folded));
     }
   }
   return std::move(cheapest.take().front());

@@ -24,7 +24,12 @@ struct Weights {
     return total;
   }
 
-  // For sums and repeats on the array.
+  // For sums, repeats and gathers on the array.
+  static Weights identity(int64_t size) {
+    std::vector<uint8_t> matrix(size * size);
+    for (int64_t i = 0; i < size; ++i) matrix[i * size + i] = 1;
+    return {Bytes(std::move(matrix)), {}};
+  }
   static Weights ones(int64_t count) { return {Bytes(std::vector<uint8_t>(count, 1)), {}}; }
 
   // The byte for a cell that must add nothing.

@@ -75,8 +75,9 @@ void for_each_image(LoopNest nest, const std::function<void(const LoopNest&)>& v
 
 }  // namespace
 
-Builder::Builder(const Graph& graph, size_t model_tensors, Network& network)
-    : graph_(graph), model_tensors_(model_tensors), network_(network) {
+Builder::Builder(const Graph& graph, size_t model_tensors, const Hardware& hardware,
+                 Network& network)
+    : graph_(graph), model_tensors_(model_tensors), hardware_(hardware), network_(network) {
   network.homes.resize(graph.tensors.size());
 }
 

@@ -14,9 +14,10 @@ namespace systolix {
 class Builder {
  public:
   // Tensors from `model_tensors` on were made by rewrites.
-  Builder(const Graph& graph, size_t model_tensors, Network& network);
+  Builder(const Graph& graph, size_t model_tensors, const Hardware& hardware, Network& network);
 
   const Graph& graph() const { return graph_; }
+  const Hardware& hardware() const { return hardware_; }
 
   // The layers added from here on belong to this operator.
   void begin_operator(int index, int phase);
@@ -51,6 +52,7 @@ class Builder {
  private:
   const Graph& graph_;
   size_t model_tensors_;
+  const Hardware& hardware_;
   Network& network_;
   int operator_ = 0;
   int phase_ = 0;

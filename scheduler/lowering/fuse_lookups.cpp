@@ -5,15 +5,6 @@
 
 namespace systolix {
 
-std::vector<BufferUsers> find_users(const Network& network) {
-  std::vector<BufferUsers> users(network.buffers.size());
-  for (size_t i = 0; i < network.layers.size(); ++i) {
-    users[network.layers[i]->output.buffer].writers.push_back(i);
-    for (const View& input : network.layers[i]->inputs) users[input.buffer].readers.push_back(i);
-  }
-  return users;
-}
-
 void fuse_lookups(Network& network) {
   const std::vector<BufferUsers> users = find_users(network);
   // Backwards, so that a table passes through a concatenation to its producers.

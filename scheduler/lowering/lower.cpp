@@ -89,13 +89,13 @@ void lower_operator(Builder& builder, const Operator& op, Site site) {
 
 }  // namespace
 
-Network lower(const Graph& graph, size_t model_tensors) {
+Network lower(const Graph& graph, size_t model_tensors, const Hardware& hardware) {
   std::vector<Site> sites;
   sites.reserve(graph.operators.size());
   for (const Operator& op : graph.operators) sites.push_back(place(graph, op).site);
 
   Network network;
-  Builder builder(graph, model_tensors, network);
+  Builder builder(graph, model_tensors, hardware, network);
   assign_homes(builder, network, sites);
   network.operators = assign_phases(graph, sites);
   for (int phase = 0; phase < std::ssize(network.operators); ++phase) {
@@ -115,6 +115,9 @@ Network lower(const Graph& graph, size_t model_tensors) {
   }
   fuse_lookups(network);  // first, since it leaves copies behind
   elide_copies(network);
+  permute_on_array(network, hardware);
+  keep_outputs_on_chip(network, hardware);  // after elide_copies, which would undo it
+  order_branches(network, hardware);
   return network;
 }
 

@@ -78,7 +78,7 @@ class BinaryLowering {
  private:
   // The lanes need every operand dense along the innermost axis.
   Operand operand(size_t position, int32_t zero_point) {
-    constexpr int64_t kShortRun = 64, kLargestExpansion = 4096;
+    constexpr int64_t kLargestExpansion = 4096;
     const Tensor& tensor = builder_.graph().input(op_, position);
     Operand result{0, Shape(output_.shape.size() - tensor.shape.size(), 1),
                    encoding_of(tensor, zero_point)};
@@ -93,7 +93,7 @@ class BinaryLowering {
 
     if (tensor.is_constant()) {
       // Repeating a short constant along a row lets the lanes span several pixels.
-      if (inner > 0 && shape[inner] < kShortRun && shape[inner] % 16 != 0 &&
+      if (inner > 0 && shape[inner] % builder_.hardware().columns != 0 &&
           element_count(shape) * output_.shape[inner - 1] <= kLargestExpansion) {
         shape[inner - 1] = output_.shape[inner - 1];
       }

@@ -42,7 +42,11 @@ class ProductLowering {
 
   void convolution(const Bytes& ohwi, int64_t groups) {
     for_each_image([&](const View& input, const View& output) {
-      add_convolution(op_.get<Window>(), ohwi, groups, input, output);
+      if (groups == 1 && gathering_pays(input, output)) {
+        add_gathered(ohwi, input, output);
+      } else {
+        add_convolution(op_.get<Window>(), ohwi, groups, input, output);
+      }
     });
   }
 
@@ -92,6 +96,67 @@ class ProductLowering {
     for (int64_t batch = 0; batch < input_.shape[0]; ++batch) {
       visit(Builder::image(source_, image_of(input_.shape), batch),
             Builder::image(destination_, image_of(output_.shape), batch));
+    }
+  }
+
+  // A kernel row of few bytes leaves most of the array's rows idle. Gathering the bytes under each
+  // output column first puts a whole kernel side by side, at the price of a pass over the input.
+  bool gathering_pays(const View& input, const View& output) const {
+    const auto& [height, width] = op_.get<Window>();
+    const Hardware& hardware = builder_.hardware();
+    const int64_t row = width.size * input.extent[kC];
+    const int64_t rows_read = (output.extent[kY] - 1) * height.stride + height.size;
+    if (height.dilation > 1 || width.dilation > 1 || output.extent[kC] <= hardware.columns / 2 ||
+        band_rows(input, output) < std::min<int64_t>(output.extent[kY], height.size)) {
+      return false;
+    }
+    // In tiles for each output column.
+    const int64_t passes = output.extent[kY] * ceil_div(output.extent[kC], hardware.columns);
+    const int64_t direct = passes * height.size * ceil_div(row, hardware.rows);
+    const int64_t gathered =
+        passes * ceil_div(height.size * row, hardware.rows) +
+        rows_read * ceil_div(row, hardware.rows) * ceil_div(row, hardware.columns);
+    const int64_t second_layer = 4 * (hardware.rows + isa::kPipelineLatency);
+    return (gathered + gathered / 8) * output.extent[kX] + second_layer <
+           direct * output.extent[kX];
+  }
+
+  // The output rows whose gathered input stays on chip together.
+  int64_t band_rows(const View& input, const View& output) const {
+    const auto& [height, width] = op_.get<Window>();
+    const int64_t row_bytes = output.extent[kX] * width.size * input.extent[kC];
+    const int64_t rows = builder_.hardware().scratchpad_bytes / 4 / row_bytes;
+    return floor_div(rows - height.size, height.stride) + 1;
+  }
+
+  void add_gathered(const Bytes& ohwi, const View& input, const View& output) {
+    const auto& [height, width] = op_.get<Window>();
+    const int64_t row = width.size * input.extent[kC];
+    const int64_t band =
+        ceil_div(output.extent[kY], ceil_div(output.extent[kY], band_rows(input, output)));
+    for (int64_t first = 0; first < output.extent[kY]; first += band) {
+      View results = output;
+      results.offset += first * output.stride[kY];
+      results.extent[kY] = std::min(band, output.extent[kY] - first);
+
+      // Input rows are the inner axis, so that the rows under a kernel follow each other. The
+      // gather works on raw bytes, and makes the padding real.
+      const int64_t rows = (results.extent[kY] - 1) * height.stride + height.size;
+      const BufferId gathered = builder_.temporary(output.extent[kX] * rows * row);
+      const WindowAxis shifted{.padding =
+                                   static_cast<int32_t>(height.padding - first * height.stride)};
+      OutputStage raw;
+      raw.finish.is_unsigned = input_encoding_.is_unsigned;
+      builder_.add(std::make_unique<Convolution>(Window{shifted, width}, input_encoding_,
+                                                 Weights::identity(row)),
+                   {input}, {gathered, 0, {rows, output.extent[kX], row}, {row, rows * row, 1}},
+                   raw);
+      add_convolution({}, ohwi, 1,
+                      {gathered,
+                       0,
+                       {results.extent[kY], output.extent[kX], height.size * row},
+                       {height.stride * row, rows * row, 1}},
+                      results);
     }
   }
 

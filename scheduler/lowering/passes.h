@@ -13,11 +13,15 @@ void fuse_lookups(Network& network);
 // (a concatenation), or the readers of its result read the source (a slice).
 void elide_copies(Network& network);
 
-// Who touches a buffer, as indices into Network::layers.
-struct BufferUsers {
-  std::vector<size_t> writers;
-  std::vector<size_t> readers;  // one entry for each operand
-};
-std::vector<BufferUsers> find_users(const Network& network);
+// Turns copies that would move one byte a cycle into convolutions with weights of 0 and 1, which
+// gather a whole vector from a few reads.
+void permute_on_array(Network& network, const Hardware& hardware);
+
+// An output that later layers read would make a round trip through external memory. A small one is
+// computed in a private buffer instead, and copied out.
+void keep_outputs_on_chip(Network& network, const Hardware& hardware);
+
+// Where memory is short, reorders independent layers if that lowers the peak of live bytes.
+void order_branches(Network& network, const Hardware& hardware);
 
 }  // namespace systolix

@@ -150,7 +150,7 @@ bool CostModel::evaluate(GroupPlan& group, const Room& room) {
   const Traffic traffic = size_slots(group);
   const std::optional<Fit> fit = fit_areas(traffic.bytes, room, hardware());
   if (!fit) return false;
-  group.addresses = fit->addresses;
+  group.bytes = traffic.bytes;
 
   Cost cost;
   for (size_t position = 0; position < group.plans.size(); ++position) {

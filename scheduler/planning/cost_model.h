@@ -20,7 +20,7 @@ class CostModel {
   const Network& network() const { return network_; }
   const Hardware& hardware() const { return target_.hardware; }
 
-  // Completes a plan that has its cuts, homes and rolls: sizes and places its buffers, and
+  // Completes a plan that has its cuts, homes and rolls: sizes its buffers, and
   // estimates its cycles. False if it does not fit.
   bool evaluate(GroupPlan& group, const Room& room);
 

@@ -64,6 +64,7 @@ struct GroupPlan {
   Interval layers;  // indices into Network::layers
   std::vector<LayerPlan> plans;
   std::vector<Roll> rolls;
+  Areas bytes;
   Areas addresses;
   int64_t cycles = 0;  // by the cost model
 };

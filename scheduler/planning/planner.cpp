@@ -1,12 +1,10 @@
 #include "scheduler/planning/planner.h"
 
 #include <algorithm>
-#include <numeric>
-#include <set>
-#include <variant>
 
 #include "core/error.h"
 #include "scheduler/planning/allocator.h"
+#include "scheduler/planning/residency.h"
 #include "scheduler/planning/search.h"
 
 namespace systolix {
@@ -14,8 +12,11 @@ namespace {
 
 constexpr int64_t kLongestGroup = 12;
 
-// The tensors that stay on chip between groups.
-using Residents = std::set<BufferId>;
+// The groups of a segment, and the tensors that stay on chip between them.
+struct Division {
+  std::vector<Interval> groups;
+  Residents residents;
+};
 
 class SegmentPlanner {
  public:
@@ -23,113 +24,32 @@ class SegmentPlanner {
       : model_(model),
         network_(model.network()),
         hardware_(model.hardware()),
-        lives_(lives),
-        layers_(layers) {
-    for (int64_t i = layers.begin; i < layers.end; ++i) {
-      const BufferId buffer = network_.layers[i]->output.buffer;
-      if (lies_within(buffer, layers)) candidates_.insert(buffer);
-    }
-  }
+        layers_(layers),
+        residency_(network_, lives, layers, hardware_),
+        choices_(residency_.choices()) {}
 
-  // Residents save transfers, but take room from tiles and stripes. So several shares of the
-  // scratchpad are tried for them, the last being none.
+  // Dividing takes residents to pack perfectly. Where their real addresses leave a group too little
+  // room, one of them is banned and the division is made again.
   SegmentPlan run() {
-    std::optional<SegmentPlan> best;
-    std::optional<Residents> previous;
-    for (const int64_t eighths : {8, 6, 4, 2, 0}) {
-      const Residents residents = choose_residents(hardware_.scratchpad_bytes * eighths / 8);
-      if (residents == previous) continue;
-      previous = residents;
-      std::optional<SegmentPlan> plan = plan_with(residents);
-      if (!plan) continue;
-      if (best && cycles_of(*plan) >= cycles_of(*best)) break;
-      best = std::move(plan);
-      if (best->residents.size() == candidates_.size()) break;
+    while (true) {
+      SegmentPlan plan;
+      const std::vector<BufferId> in_the_way = place(divide(), plan);
+      if (in_the_way.empty()) return plan;
+      const BufferId victim = residency_.most_burdensome(in_the_way);
+      for (Residents& choice : choices_) choice.erase(victim);
     }
-    SYSTOLIX_CHECK(best.has_value());
-    return std::move(*best);
   }
 
  private:
-  static int64_t cycles_of(const SegmentPlan& plan) {
-    int64_t cycles = 0;
-    for (const GroupPlan& group : plan.groups) cycles += group.cycles;
-    return cycles;
-  }
+  using Addresses = std::map<BufferId, int64_t>;
 
-  bool lies_within(BufferId buffer, Interval layers) const {
-    return is_private(network_.buffers[buffer]) && lives_[buffer].begin >= layers.begin &&
-           lives_[buffer].end <= layers.end;
-  }
-  bool rolls_in(BufferId buffer, Interval layers) const {
-    return layers.size() > 1 && lies_within(buffer, layers);
-  }
-  int64_t bytes_of(BufferId buffer) const {
-    return padded(network_.buffers[buffer].bytes, hardware_);
-  }
-
-  // Of the residents that are alive during `layers`, drops the one that is most in the way.
-  bool evict(Residents& residents, Interval layers) const {
-    std::optional<BufferId> victim;
-    const auto burden = [&](BufferId buffer) { return bytes_of(buffer) * lives_[buffer].size(); };
-    for (const BufferId buffer : residents) {
-      if (lives_[buffer].overlaps(layers) && !rolls_in(buffer, layers) &&
-          (!victim || burden(buffer) > burden(*victim))) {
-        victim = buffer;
-      }
-    }
-    if (victim) residents.erase(*victim);
-    return victim.has_value();
-  }
-
-  // The bytes of the residents that are alive at each layer.
-  std::vector<int64_t> pressure(const Residents& residents) const {
-    std::vector<int64_t> bytes(layers_.size() + 1);
-    for (const BufferId buffer : residents) {
-      bytes[lives_[buffer].begin - layers_.begin] += bytes_of(buffer);
-      bytes[lives_[buffer].end - layers_.begin] -= bytes_of(buffer);
-    }
-    std::partial_sum(bytes.begin(), bytes.end(), bytes.begin());
-    return bytes;
-  }
-
-  Residents choose_residents(int64_t budget) const {
-    Residents residents = candidates_;
-    std::erase_if(residents, [&](BufferId buffer) { return bytes_of(buffer) > budget; });
-    while (true) {
-      const std::vector<int64_t> bytes = pressure(residents);
-      const auto peak = std::ranges::max_element(bytes);
-      if (*peak <= budget) return residents;
-      const int64_t layer = layers_.begin + (peak - bytes.begin());
-      evict(residents, {layer, layer + 1});
-    }
-  }
-
-  std::optional<GroupPlan> search(Interval layers, const Residents& residents, const Room& room) {
-    GroupPlan group{.layers = layers,
-                    .plans = std::vector<LayerPlan>(layers.size()),
-                    .rolls = {},
-                    .addresses = {}};
-    for (int64_t i = layers.begin; i < layers.end; ++i) {
-      const Layer& layer = *network_.layers[i];
-      for (size_t operand = 0; operand < layer.operand_count(); ++operand) {
-        const BufferId buffer = layer.operand(operand).buffer;
-        group.plans[i - layers.begin].slots.push_back({rolls_in(buffer, layers) ? Home::kRolling
-                                                       : residents.contains(buffer)
-                                                           ? Home::kResident
-                                                           : Home::kStaged});
-      }
-    }
-    return (layers.size() == 1 ? search_tiles : search_stripes)(std::move(group), room, model_);
-  }
-
-  // `place` gives the scratchpad bytes of a resident that is alive during the layers.
-  template <typename Place>
-  Room room_for(Interval layers, const Residents& residents, const Place& place) const {
+  Room room_for(Interval layers, const std::vector<BufferId>& present,
+                const Addresses& addresses) const {
     Room room;
-    for (const BufferId buffer : residents) {
-      if (!lives_[buffer].overlaps(layers) || rolls_in(buffer, layers)) continue;
-      const Interval bytes = room.taken.emplace_back(place(buffer));
+    for (const BufferId buffer : present) {
+      const int64_t address = addresses.at(buffer);
+      const Interval bytes =
+          room.taken.emplace_back(Interval{address, address + residency_.bytes_of(buffer)});
       for (int64_t i = layers.begin; i < layers.end; ++i) {
         const Layer& layer = *network_.layers[i];
         if (layer.output.buffer == buffer) room.written.push_back(bytes);
@@ -139,139 +59,169 @@ class SegmentPlanner {
     return room;
   }
 
-  // Before addresses are known, residents are taken to lie packed at the bottom.
-  std::optional<GroupPlan> search_packed(Interval layers, const Residents& residents) {
+  std::optional<GroupPlan> search(Interval layers, const std::vector<BufferId>& present,
+                                  const Room& room) {
+    GroupPlan group;
+    group.layers = layers;
+    for (int64_t i = layers.begin; i < layers.end; ++i) {
+      const Layer& layer = *network_.layers[i];
+      std::vector<Slot>& slots = group.plans.emplace_back().slots;
+      for (size_t operand = 0; operand < layer.operand_count(); ++operand) {
+        const BufferId buffer = layer.operand(operand).buffer;
+        Slot& slot = slots.emplace_back(Slot{Home::kStaged});
+        if (std::ranges::binary_search(present, buffer)) slot.home = Home::kResident;
+        if (residency_.rolls_in(buffer, layers)) slot.home = Home::kRolling;
+      }
+    }
+    return (layers.size() == 1 ? search_tiles : search_stripes)(std::move(group), room, model_);
+  }
+
+  // With the residents packed at the bottom of the scratchpad.
+  std::optional<int64_t> cycles_of(Interval layers, const Residents& residents) {
+    const std::vector<BufferId> present = residency_.present_in(layers, residents);
+    const auto [entry, is_new] = cycles_.try_emplace({layers.begin, layers.end, present});
+    if (!is_new) return entry->second;
+    Addresses addresses;
     int64_t top = 0;
-    const Room room = room_for(layers, residents, [&](BufferId buffer) {
-      top += bytes_of(buffer);
-      return Interval{top - bytes_of(buffer), top};
-    });
+    for (const BufferId buffer : present)
+      addresses[buffer] = std::exchange(top, top + residency_.bytes_of(buffer));
     if (top > hardware_.scratchpad_bytes) return std::nullopt;
-    return search(layers, residents, room);
+    if (const auto group = search(layers, present, room_for(layers, present, addresses))) {
+      entry->second = group->cycles;
+    }
+    return entry->second;
+  }
+
+  // The residents that outlast the layer before `cut`.
+  std::vector<BufferId> crossing(int64_t cut, const Residents& residents) const {
+    std::vector<BufferId> buffers = residency_.present_in({cut - 1, cut}, residents);
+    std::erase_if(buffers, [&](BufferId buffer) { return residency_.life_of(buffer).end <= cut; });
+    return buffers;
   }
 
   // Joining two layers can only pay where a tensor would otherwise leave the chip between them.
-  std::vector<bool> joinable(const Residents& residents) const {
-    std::vector<bool> after(layers_.size());
-    for (const BufferId buffer : candidates_) {
-      if (residents.contains(buffer) || lives_[buffer].size() > kLongestGroup) continue;
-      for (int64_t i = lives_[buffer].begin; i + 1 < lives_[buffer].end; ++i)
-        after[i - layers_.begin] = true;
-    }
-    return after;
+  bool spills_at(int64_t cut, const Residents& residents) const {
+    return std::ranges::any_of(crossing(cut, residency_.candidates()), [&](BufferId buffer) {
+      return !residents.contains(buffer) && residency_.life_of(buffer).size() <= kLongestGroup;
+    });
   }
 
-  // The cheapest division into groups, by dynamic programming. Where no group reaches a layer, that
-  // layer is the result.
-  std::variant<std::vector<Interval>, Interval> choose_groups(const Residents& residents) {
-    struct Prefix {
-      std::optional<int64_t> cycles;
-      int64_t last_group = 0;  // its length
+  // The cheapest way to run the layers up to a cut.
+  struct Prefix {
+    int64_t cycles = INT64_MAX;
+    int64_t first = 0;  // layer of its last group
+    size_t choice = 0;  // of residents for that group
+  };
+
+  // A choice of residents is not worth following where the larger ones keep everything on chip and
+  // still leave ample room.
+  bool is_roomy(int64_t layer) const {
+    int64_t bytes = 0;
+    for (const BufferId buffer :
+         residency_.present_in({layer, layer + 1}, residency_.candidates())) {
+      if (!choices_.front().contains(buffer)) return false;
+      bytes += residency_.bytes_of(buffer);
+    }
+    return bytes <= hardware_.scratchpad_bytes / 4;
+  }
+
+  // Dynamic programming over cuts and choices of residents. The choice may change at a cut where
+  // the two agree on every tensor that crosses it.
+  Division divide() {
+    std::vector<std::vector<Prefix>> prefixes(layers_.size() + 1,
+                                              std::vector<Prefix>(choices_.size()));
+    const auto at = [&](int64_t cut) -> std::vector<Prefix>& {
+      return prefixes[cut - layers_.begin];
     };
-    const std::vector<bool> may_join = joinable(residents);
-    std::vector<Prefix> prefixes(layers_.size() + 1);
-    prefixes[0].cycles = 0;
-    int64_t reached = 0;
-    for (int64_t end = 1; end <= layers_.size(); ++end) {
-      for (int64_t first = end - 1; first >= std::max<int64_t>(end - kLongestGroup, 0); --first) {
-        if (first + 1 < end && !may_join[first]) break;
-        if (!prefixes[first].cycles) continue;
-        const auto group = search_packed({layers_.begin + first, layers_.begin + end}, residents);
-        if (!group) continue;
-        const int64_t cycles = *prefixes[first].cycles + group->cycles;
-        if (cycles < prefixes[end].cycles.value_or(INT64_MAX))
-          prefixes[end] = {cycles, end - first};
-        reached = end;
+    for (Prefix& prefix : at(layers_.begin)) prefix.cycles = 0;
+
+    for (int64_t end = layers_.begin + 1; end <= layers_.end; ++end) {
+      const int64_t longest = is_roomy(end - 1) ? 1 : std::min(kLongestGroup, end - layers_.begin);
+      std::map<std::vector<BufferId>, Prefix> best;
+      for (size_t choice = 0; choice < choices_.size(); ++choice) {
+        Prefix& prefix = best[crossing(end, choices_[choice])];
+        for (int64_t first = end - 1; first >= end - longest; --first) {
+          if (first + 1 < end && !spills_at(first + 1, choices_[choice])) break;
+          if (at(first)[choice].cycles == INT64_MAX) continue;
+          const std::optional<int64_t> cycles = cycles_of({first, end}, choices_[choice]);
+          if (cycles && at(first)[choice].cycles + *cycles < prefix.cycles) {
+            prefix = {at(first)[choice].cycles + *cycles, first, choice};
+          }
+        }
+      }
+      for (size_t choice = 0; choice < choices_.size(); ++choice) {
+        at(end)[choice] = best[crossing(end, choices_[choice])];
       }
     }
-    if (reached < layers_.size())
-      return Interval{layers_.begin + reached, layers_.begin + reached + 1};
 
-    std::vector<Interval> groups;
-    for (int64_t end = layers_.size(); end > 0; end -= prefixes[end].last_group) {
-      groups.push_back({layers_.begin + end - prefixes[end].last_group, layers_.begin + end});
+    Division division;
+    size_t choice = 0;
+    for (int64_t end = layers_.end; end > layers_.begin; end = division.groups.back().begin) {
+      const Prefix& prefix = at(end)[choice];
+      SYSTOLIX_CHECK(prefix.cycles != INT64_MAX);
+      choice = prefix.choice;
+      const Interval group = division.groups.emplace_back(Interval{prefix.first, end});
+      for (const BufferId buffer : residency_.present_in(group, choices_[choice])) {
+        division.residents.insert(buffer);
+      }
     }
-    std::ranges::reverse(groups);
-    return groups;
+    std::ranges::reverse(division.groups);
+    return division;
   }
 
-  // Gives the residents addresses and fits each group around them. The result may again be the
-  // layers for which there is no room.
-  std::variant<SegmentPlan, Interval> place(const std::vector<Interval>& groups,
-                                            const Residents& residents) {
+  Addresses allocate_residents(const Division& division) const {
     const auto group_at = [&](int64_t layer) {
-      return *std::ranges::upper_bound(groups, layer, {}, &Interval::end);
+      return *std::ranges::upper_bound(division.groups, layer, {}, &Interval::end);
     };
-    std::vector<BufferId> buffers;
     std::vector<Allocation> allocations;
-    for (const BufferId buffer : residents) {
-      const Interval first = group_at(lives_[buffer].begin);
-      if (rolls_in(buffer, first)) continue;
-      buffers.push_back(buffer);
+    for (const BufferId buffer : division.residents) {
+      const Interval& life = residency_.life_of(buffer);
       allocations.push_back(
-          {bytes_of(buffer), {first.begin, group_at(lives_[buffer].end - 1).end}});
+          {residency_.bytes_of(buffer), {group_at(life.begin).begin, group_at(life.end - 1).end}});
     }
-    SegmentPlan plan;
-    const std::vector<int64_t> addresses = allocate(allocations);
-    for (size_t i = 0; i < buffers.size(); ++i) {
-      if (addresses[i] + allocations[i].bytes > hardware_.scratchpad_bytes)
-        return allocations[i].life;
-      plan.residents[buffers[i]] = addresses[i];
-    }
-    for (const Interval layers : groups) {
-      const Room room = room_for(layers, residents, [&](BufferId buffer) {
-        return Interval{plan.residents[buffer], plan.residents[buffer] + bytes_of(buffer)};
-      });
-      std::optional<GroupPlan> group = search(layers, residents, room);
-      if (!group) return layers;
+    const std::vector<int64_t> offsets = allocate(allocations);
+    Addresses addresses;
+    for (const BufferId buffer : division.residents)
+      addresses.emplace(buffer, offsets[addresses.size()]);
+    return addresses;
+  }
+
+  // Fills in `plan`, or returns the residents around a group that does not fit.
+  std::vector<BufferId> place(const Division& division, SegmentPlan& plan) {
+    plan.residents = allocate_residents(division);
+    RoomHistory history(hardware_);
+    for (const Interval layers : division.groups) {
+      std::vector<BufferId> present = residency_.present_in(layers, division.residents);
+      const Room room = room_for(layers, present, plan.residents);
+      const bool overflows = std::ranges::any_of(
+          room.taken, [&](Interval bytes) { return bytes.end > hardware_.scratchpad_bytes; });
+      std::optional<GroupPlan> group = overflows ? std::nullopt : search(layers, present, room);
+      if (!group) {
+        SYSTOLIX_CHECK(!present.empty());
+        return present;
+      }
+      group->addresses = history.place(group->bytes, room);
       plan.groups.push_back(std::move(*group));
     }
-    return plan;
-  }
-
-  std::optional<SegmentPlan> plan_with(Residents residents) {
-    while (true) {
-      const auto groups = choose_groups(residents);
-      const auto* crowded = std::get_if<Interval>(&groups);
-      auto plan = crowded != nullptr ? *crowded : place(std::get<0>(groups), residents);
-      if (plan.index() == 0) return std::move(std::get<SegmentPlan>(plan));
-      const Interval layers = std::get<Interval>(plan);
-      if (!evict(residents, layers) && !evict(residents, {layers.begin, layers.begin + 1}))
-        return std::nullopt;
-    }
+    return {};
   }
 
   CostModel& model_;
   const Network& network_;
   const Hardware& hardware_;
-  const std::vector<Interval>& lives_;
   Interval layers_;
-  Residents candidates_;  // the buffers that nothing outside the segment sees
+  Residency residency_;
+  std::vector<Residents> choices_;
+  std::map<std::tuple<int64_t, int64_t, std::vector<BufferId>>, std::optional<int64_t>> cycles_;
 };
 
 }  // namespace
-
-std::vector<Interval> buffer_lives(const Network& network) {
-  std::vector<Interval> lives(network.buffers.size());
-  for (int64_t i = 0; i < std::ssize(network.layers); ++i) {
-    for (size_t operand = 0; operand < network.layers[i]->operand_count(); ++operand) {
-      Interval& life = lives[network.layers[i]->operand(operand).buffer];
-      life = {life.empty() ? i : life.begin, i + 1};
-    }
-  }
-  return lives;
-}
 
 std::vector<SegmentPlan> plan_segments(const Network& network, const Target& target) {
   CostModel model(network, target);
   const std::vector<Interval> lives = buffer_lives(network);
   std::vector<SegmentPlan> segments;
-  for (Interval layers; layers.end < std::ssize(network.layers);) {
-    layers.begin = layers.end;
-    while (layers.end < std::ssize(network.layers) &&
-           network.layers[layers.end]->phase == network.layers[layers.begin]->phase) {
-      ++layers.end;
-    }
+  for (const Interval layers : segments_of(network)) {
     segments.push_back(SegmentPlanner(model, lives, layers).run());
   }
   return segments;

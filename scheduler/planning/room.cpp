@@ -64,4 +64,33 @@ std::optional<Fit> fit_areas(const Areas& bytes, const Room& room, const Hardwar
   return std::nullopt;
 }
 
+Areas RoomHistory::place(const Areas& bytes, const Room& room) {
+  constexpr size_t kLength = 8;
+  const auto append = [](std::vector<Interval>& to, const std::vector<Interval>& more) {
+    to.insert(to.end(), more.begin(), more.end());
+  };
+  Fit fit = fit_areas(bytes, room, hardware_).value();
+  Room wider = room;
+  for (const Room& earlier : recent_) {
+    if (bytes.loaded + bytes.stored == 0) break;
+    append(wider.taken, earlier.taken);
+    append(wider.read, earlier.read);
+    append(wider.written, earlier.written);
+    const std::optional<Fit> apart = Fitter(wider, hardware_).fit(bytes, false, false);
+    if (!apart) break;
+    fit = *apart;
+  }
+
+  const Areas& at = fit.addresses;
+  const Interval loaded{at.loaded, at.loaded + bytes.loaded};
+  const Interval stored{at.stored, at.stored + bytes.stored};
+  const Interval rolling{at.rolling, at.rolling + bytes.rolling};
+  Room& used = recent_.emplace_front(room);
+  append(used.taken, {loaded, stored, rolling});
+  append(used.read, {loaded, rolling});
+  append(used.written, {stored, rolling});
+  if (recent_.size() > kLength) recent_.pop_back();
+  return at;
+}
+
 }  // namespace systolix

@@ -1,6 +1,7 @@
 // The part of the scratchpad that resident tensors leave to a group.
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <vector>
 
@@ -22,5 +23,19 @@ struct Fit {
 };
 
 std::optional<Fit> fit_areas(const Areas& bytes, const Room& room, const Hardware& hardware);
+
+// Places one group after another. Where there is room, a group's areas stay clear of what the last
+// few groups use, so that its loads can start while those still run.
+class RoomHistory {
+ public:
+  explicit RoomHistory(const Hardware& hardware) : hardware_(hardware) {}
+
+  // The areas must fit the room.
+  Areas place(const Areas& bytes, const Room& room);
+
+ private:
+  const Hardware& hardware_;
+  std::deque<Room> recent_;  // with each group's own areas, the latest first
+};
 
 }  // namespace systolix

@@ -1,0 +1,47 @@
+#include <algorithm>
+
+#include "scheduler/layers/elementwise.h"
+#include "scheduler/lowering/passes.h"
+
+namespace systolix {
+
+void keep_outputs_on_chip(Network& network, const Hardware& hardware) {
+  const std::vector<BufferUsers> users = find_users(network);
+  std::vector<std::unique_ptr<Layer>> copies(network.layers.size());  // to run after each layer
+  for (BufferId exposed = 0; exposed < std::ssize(users); ++exposed) {
+    const auto& [writers, readers] = users[exposed];
+    const int64_t bytes = network.buffers[exposed].bytes;
+    if (!network.buffers[exposed].is_exposed || writers.empty() || readers.empty() ||
+        bytes > hardware.scratchpad_bytes / 8) {
+      continue;
+    }
+    const Layer& last_writer = *network.layers[writers.back()];
+    if (network.layers[writers.front()]->phase != network.layers[readers.back()]->phase ||
+        last_writer.phase != network.layers[readers.back()]->phase) {
+      continue;
+    }
+
+    const auto twin = static_cast<BufferId>(network.buffers.size());
+    network.buffers.emplace_back().bytes = bytes;
+    for (const size_t writer : writers) network.layers[writer]->output.buffer = twin;
+    for (const size_t reader : readers) {
+      for (View& input : network.layers[reader]->inputs) {
+        if (input.buffer == exposed) input.buffer = twin;
+      }
+    }
+    std::unique_ptr<Layer>& copy = copies[writers.back()] = std::make_unique<Elementwise>();
+    copy->inputs = {{twin, 0, {1, 1, bytes}, {0, 0, 1}}};
+    copy->output = {exposed, 0, {1, 1, bytes}, {0, 0, 1}};
+    copy->phase = last_writer.phase;
+    copy->report = last_writer.report;
+  }
+
+  std::vector<std::unique_ptr<Layer>> layers;
+  for (size_t i = 0; i < copies.size(); ++i) {
+    layers.push_back(std::move(network.layers[i]));
+    if (copies[i]) layers.push_back(std::move(copies[i]));
+  }
+  network.layers = std::move(layers);
+}
+
+}  // namespace systolix

@@ -1,0 +1,58 @@
+// Which tensors may stay whole on chip between the groups of a segment.
+#pragma once
+
+#include <set>
+#include <vector>
+
+#include "scheduler/network.h"
+#include "scheduler/planning/plan.h"
+
+namespace systolix {
+
+using Residents = std::set<BufferId>;
+
+class Residency {
+ public:
+  // `lives` is buffer_lives(network), and `layers` are the segment's.
+  Residency(const Network& network, const std::vector<Interval>& lives, Interval layers,
+            const Hardware& hardware);
+
+  const Interval& life_of(BufferId buffer) const { return lives_[buffer]; }
+  int64_t bytes_of(BufferId buffer) const {
+    return padded(network_.buffers[buffer].bytes, hardware_);
+  }
+
+  // Whether a group of these layers would hold the buffer only a few rows at a time.
+  bool rolls_in(BufferId buffer, Interval layers) const {
+    return layers.size() > 1 && lies_within(buffer, layers);
+  }
+
+  // Those of the residents that take room from a group of these layers, in ascending order.
+  std::vector<BufferId> present_in(Interval layers, const Residents& residents) const;
+
+  // Of some buffers, the one that is most in the way.
+  BufferId most_burdensome(const std::vector<BufferId>& buffers) const;
+
+  // Residents save transfers, but take room from tiles and stripes. These are distinct choices for
+  // ever smaller shares of the scratchpad, the last being empty.
+  std::vector<Residents> choices() const;
+
+  // The buffers that nothing outside the segment sees.
+  const Residents& candidates() const { return candidates_; }
+
+ private:
+  bool lies_within(BufferId buffer, Interval layers) const {
+    return is_private(network_.buffers[buffer]) && lives_[buffer].begin >= layers.begin &&
+           lives_[buffer].end <= layers.end;
+  }
+  Residents within_budget(int64_t bytes) const;
+
+  const Network& network_;
+  const std::vector<Interval>& lives_;
+  Interval layers_;
+  const Hardware& hardware_;
+  Residents candidates_;
+  std::vector<std::vector<BufferId>> alive_;  // the candidates at each layer
+};
+
+}  // namespace systolix
