@@ -72,6 +72,12 @@ add_test(NAME "the files generated from core/isa.yaml are up to date"
   COMMAND isa_generator check ${PROJECT_SOURCE_DIR})
 add_test(NAME "the operator page is up to date" COMMAND operator_page check ${PROJECT_SOURCE_DIR})
 
+# SystemC brings its own main(), so this test is a program of its own.
+add_executable(systemc_module_test sim/systemc_module_test.cpp support/mirror_program.cpp)
+target_link_libraries(systemc_module_test PRIVATE systolix_systemc)
+add_test(NAME "the SystemC module keeps its ports' promises" COMMAND systemc_module_test)
+set_tests_properties("the SystemC module keeps its ports' promises" PROPERTIES TIMEOUT 600)
+
 # The bus against peers that others wrote. `scripts/test --full` installs them.
 foreach(options "--target=tiny" "--target=ecp5;--set=axi_bits=128;--max-burst=32")
   list(JOIN options " " name)

@@ -41,7 +41,9 @@ AcceleratorModule::AcceleratorModule(const sc_core::sc_module_name& name, const 
   SC_THREAD(run);
   // A signal may have only one writer, and both `run` and the host's threads change the level.
   SC_METHOD(drive_interrupt);
-  sensitive << interrupt_changed_;
+  sensitive << interrupt_edges_;
+  dont_initialize();
+  interrupt.initialize(false);
 }
 
 void AcceleratorModule::access_register(tlm::tlm_generic_payload& payload, sc_time& delay) {
@@ -63,6 +65,7 @@ void AcceleratorModule::access_register(tlm::tlm_generic_payload& payload, sc_ti
     testbench_.write_register(offset, value);
   }
   if (payload.is_write() && offset == SYSTOLIX_REG_CONTROL) {
+    account_for_cycles();  // a short run could raise the interrupt again during the read
     is_busy_ = (testbench_.read_register(SYSTOLIX_REG_STATUS) & SYSTOLIX_STATUS_BUSY) != 0;
     if (is_busy_) became_busy_.notify();
   }
@@ -97,11 +100,14 @@ void AcceleratorModule::account_for_cycles() {
   accounted_cycles_ = testbench_.cycles();
   if (interrupt_level_ != testbench_.interrupt()) {
     interrupt_level_ = testbench_.interrupt();
-    interrupt_changed_.notify(time_until(local_time_));
+    interrupt_edges_.notify(time_until(local_time_));
   }
 }
 
-void AcceleratorModule::drive_interrupt() { interrupt.write(interrupt_level_); }
+void AcceleratorModule::drive_interrupt() {
+  driven_level_ = !driven_level_;
+  interrupt.write(driven_level_);
+}
 
 bool AcceleratorModule::read(uint32_t address, std::span<uint8_t> data) {
   return transport(tlm::TLM_READ_COMMAND, address, data, {});

@@ -52,8 +52,10 @@ class AcceleratorModule : public sc_core::sc_module, private Storage {
   int64_t accounted_cycles_ = 0;
   bool is_busy_ = false;
   sc_core::sc_event became_busy_;
-  sc_core::sc_event interrupt_changed_;
-  bool interrupt_level_ = false;
+  bool interrupt_level_ = false;  // at the local time
+  // One for each edge up to then, so that running ahead swallows no pulse.
+  sc_core::sc_event_queue interrupt_edges_{"interrupt_edges"};
+  bool driven_level_ = false;
 };
 
 }  // namespace systolix
