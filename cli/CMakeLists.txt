@@ -1,12 +1,12 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
 find_package(xtensor REQUIRED)
 
 add_subdirectory(export)
 
 add_library(systolix_cli
   commands.cpp
-  compare.cpp
   engine.cpp
   export_commands.cpp
   inputs.cpp
@@ -18,10 +18,17 @@ add_library(systolix_cli
   progress_bar.cpp
   table.cpp
   text_reports.cpp
+  verify/arguments.cpp
+  verify/command.cpp
+  verify/compare.cpp
+  verify/json.cpp
+  verify/junit.cpp
+  verify/text.cpp
+  verify/verification.cpp
 )
 target_link_libraries(systolix_cli
   PUBLIC systolix_backend systolix_export systolix_frontend systolix_scheduler systolix_sim
-  PRIVATE nlohmann_json::nlohmann_json xtensor
+  PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml xtensor
 )
 
 add_executable(systolix main.cpp)
@@ -31,4 +38,5 @@ set_target_properties(systolix PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BIN
 add_dependencies(systolix systolix_systemc_engine)
 
 # These are slow to optimise, and take no time to run.
-set_source_files_properties(main.cpp json_reports.cpp npy.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(main.cpp json_reports.cpp npy.cpp verify/json.cpp
+  PROPERTIES COMPILE_OPTIONS -O1)

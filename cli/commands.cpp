@@ -71,38 +71,14 @@ Outcome run_command(const Options& options) {
   }
   const Program program = load_or_compile(options);
   const std::vector<Value> inputs = read_inputs(program.inputs, options.inputs);
-  const Execution execution = execute(options.engine, program, estimate(program), inputs, keep);
+  const Execution execution =
+      execute(options.engine, program, estimate(program), inputs, keep, rtl_options_of(options));
   return finish_run(options, execution, program.outputs, CycleReport{program, execution.cycles});
 }
 
 Outcome estimate_command(const Options& options) {
   const Program program = load_or_compile(options);
   return {render(EstimateReport{program, estimate(program)}, options)};
-}
-
-Outcome verify_command(const Options& options) {
-  const Target target = target_of(options);
-  const Graph graph = load_graph(options);
-  const std::vector<ProgramTensor> ports = tensors_at(graph, graph.inputs);
-  const std::vector<Value> inputs = options.inputs.empty() ? random_inputs(ports, options.seed)
-                                                           : read_inputs(ports, options.inputs);
-  // What runs is what `compile` would write.
-  const Program program = deserialize_program(serialize_program(compile(graph, target)));
-  const Timing timing = estimate(program);
-  const Execution reference = execute_reference(graph, inputs, Keep::kTensors);
-
-  // The isa engine always runs: it sees the tensors on chip, and tells the compiler's faults from
-  // the RTL's.
-  VerifyReport report{{}, {program, 0}, timing.cycles};
-  const auto check = [&](const std::string& engine) {
-    const Execution execution = execute(engine, program, timing, inputs, Keep::kTensors);
-    report.comparisons.insert(report.comparisons.begin(),
-                              compare(graph, reference, execution, engine));
-    report.cycles.cycles = execution.cycles;
-  };
-  check("isa");
-  if (options.engine != "isa") check(options.engine);
-  return {render(report, options), report.matches() ? 0 : 1};
 }
 
 Outcome inspect_command(const Options& options) {

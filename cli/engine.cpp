@@ -1,12 +1,27 @@
 #include "cli/engine.h"
 
 #include "cli/progress_bar.h"
+#include "core/error.h"
 #include "runtime/runner.h"
 #include "sim/isa_device.h"
 #include "sim/reference.h"
 #include "sim/rtl_device.h"
 
 namespace systolix::cli {
+
+namespace {
+
+// Faulty RTL can keep busy for ever, which the device does not see as a hang.
+void check_not_runaway(int64_t cycles, const Timing& timing) {
+  constexpr int kSlack = 64;  // far above what random stalls cost
+  if (cycles > kSlack * timing.cycles + (1 << 18)) {
+    throw RunError(
+        "hang", fmt::format("the accelerator is still busy after {} cycles, of {} expected", cycles,
+                            timing.cycles));
+  }
+}
+
+}  // namespace
 
 ProbedTensor as_probed(const Value& value) {
   return {value.type,
@@ -34,17 +49,24 @@ Execution execute_reference(const Graph& graph, const std::vector<Value>& inputs
 }
 
 Execution execute(const std::string& engine, const Program& program, const Timing& timing,
-                  const std::vector<Value>& inputs, Keep keep) {
+                  const std::vector<Value>& inputs, Keep keep, const RtlOptions& rtl,
+                  const WaveWindow& waves) {
   Execution execution;
   const bool is_isa = engine == "isa";
   const std::unique_ptr<Device> device =
       is_isa
           ? make_isa_device(program.target, keep == Keep::kTensors ? &execution.tensors : nullptr)
-      : engine == "rtl" ? make_rtl_device(program.target)
-                        : make_systemc_device(program.target);
+          : make_recorded_device(engine == "rtl" ? make_rtl_device : make_systemc_device,
+                                 program.target, rtl, {keep == Keep::kTensors, waves},
+                                 execution.recording);
 
   ProgressBar bar(engine, is_isa ? timing.split.array + timing.split.vector : timing.cycles);
-  RunResult result = run_program(program, *device, inputs, [&](int64_t done) { bar.update(done); });
+  RunResult result = run_program(program, *device, inputs, [&](int64_t done) {
+    bar.update(done);
+    if (!is_isa) check_not_runaway(done, timing);
+  });
+  execution.counters = result.counters;
+  if (!is_isa) execution.tensors = execution.recording.tensors;
   execution.outputs = std::move(result.outputs);
   execution.cycles = is_isa ? timing.cycles : result.counters.cycles;
   if (keep == Keep::kTensors) {

@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstring>
 #include <random>
 
 #include "cli/npy.h"
 #include "cli/table.h"
 #include "core/error.h"
 #include "core/quantized.h"
+#include "sim/random/graph.h"
 
 namespace systolix::cli {
 namespace {
@@ -116,20 +116,11 @@ std::vector<Value> read_inputs(const std::vector<ProgramTensor>& inputs,
 }
 
 std::vector<Value> random_inputs(const std::vector<ProgramTensor>& inputs, uint32_t seed) {
-  // The standard's distributions differ between libraries, but this engine's bits do not.
   std::mt19937 random(seed);
   std::vector<Value> values;
+  values.reserve(inputs.size());
   for (const ProgramTensor& input : inputs) {
-    std::vector<uint8_t> bytes(input.byte_size());
-    for (size_t at = 0; at < bytes.size(); at += size_of(input.type)) {
-      if (input.type == DataType::kFloat32) {
-        const float value = static_cast<float>(random() >> 8) * 0x1p-23F - 1;
-        std::memcpy(&bytes[at], &value, sizeof(value));
-      } else {
-        bytes[at] = random() % (is_8bit(input.type) ? 256 : 2);
-      }
-    }
-    values.push_back({input.type, input.shape, Bytes(std::move(bytes))});
+    values.push_back(random_value(input.type, input.shape, random));
   }
   return values;
 }

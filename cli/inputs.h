@@ -19,8 +19,7 @@ const std::string& port_name(const ProgramTensor& tensor);
 std::vector<Value> read_inputs(const std::vector<ProgramTensor>& inputs,
                                const std::vector<std::string>& arguments);
 
-// Bytes over their whole range, floats in [-1, 1), and 0 or 1 for other types, which may be
-// indices.
+// The values that a graph with the same inputs gets from sim/random/graph.h.
 std::vector<Value> random_inputs(const std::vector<ProgramTensor>& inputs, uint32_t seed);
 
 }  // namespace systolix::cli

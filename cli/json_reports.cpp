@@ -1,26 +1,10 @@
-// Every JSON form is here, since the library is slow to compile. Scripts rely on these keys.
-#include <nlohmann/json.hpp>
-
+// Scripts rely on these keys.
 #include "cli/inputs.h"
 #include "cli/inspection.h"
-#include "cli/reports.h"
+#include "cli/report_json.h"
 
 namespace systolix::cli {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-// Names from a model need not be valid UTF-8.
-std::string dump(const Json& json) {
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
-}
-
-template <typename T, typename Convert>
-Json array_of(const std::vector<T>& items, Convert convert) {
-  Json array = Json::array();
-  for (const T& item : items) array.push_back(convert(item));
-  return array;
-}
 
 Json target_json(const Target& target) {
   const Hardware& hardware = target.hardware;
@@ -49,17 +33,6 @@ Json tensor_json(const ProgramTensor& tensor) {
           {"type", name_of(tensor.type)},
           {"shape", tensor.shape},
           {"quantization", quantization_json(tensor.quantization)}};
-}
-
-Json operator_json(const ModelOperator& op) { return {{"index", op.index}, {"name", op.name}}; }
-
-Json cycles_json(const CycleReport& report) {
-  return {{"cycles", report.cycles},
-          {"milliseconds", report.milliseconds()},
-          {"segments", report.program.segments().size()},
-          {"host_operators", report.program.host_operators()},
-          {"host_macs", report.program.host_macs},
-          {"target", target_json(report.program.target)}};
 }
 
 Json work_json(int64_t macs, const CycleSplit& split, const Hardware& hardware) {
@@ -97,23 +70,6 @@ Json estimate_json(const EstimateReport& report) {
     json["layers"].push_back(std::move(entry));
   }
   return json;
-}
-
-Json mismatch_json(const Mismatch& mismatch) {
-  return {{"operator", mismatch.producer ? operator_json(*mismatch.producer) : Json()},
-          {"tensor", mismatch.tensor},
-          {"tensor_name", mismatch.tensor_name},
-          {"element", mismatch.element},
-          {"expected", mismatch.expected},
-          {"actual", mismatch.actual},
-          {"wrong_elements", mismatch.wrong_elements}};
-}
-
-Json comparison_json(const Comparison& comparison) {
-  return {{"engine", comparison.engine},
-          {"tensors_compared", comparison.compared},
-          {"tensors_in_model", comparison.results},
-          {"mismatch", comparison.mismatch ? mismatch_json(*comparison.mismatch) : Json()}};
 }
 
 template <typename Instruction>
@@ -186,6 +142,22 @@ Json inspection_json(const Inspection& inspection) {
 
 }  // namespace
 
+// Names from a model need not be valid UTF-8.
+std::string dump(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+Json operator_json(const ModelOperator& op) { return {{"index", op.index}, {"name", op.name}}; }
+
+Json cycles_json(const CycleReport& report) {
+  return {{"cycles", report.cycles},
+          {"milliseconds", report.milliseconds()},
+          {"segments", report.program.segments().size()},
+          {"host_operators", report.program.host_operators()},
+          {"host_macs", report.program.host_macs},
+          {"target", target_json(report.program.target)}};
+}
+
 std::string to_json(const EstimateReport& report) { return dump(estimate_json(report)); }
 
 std::string to_json(const CompileReport& report) {
@@ -200,13 +172,6 @@ std::string to_json(const RunReport& report) {
   json["outputs"] = array_of(report.outputs, tensor_json);
   for (size_t k = 0; k < report.files.size(); ++k) json["outputs"][k]["file"] = report.files[k];
   json["dumped_tensors"] = report.dumped_tensors;
-  return dump(json);
-}
-
-std::string to_json(const VerifyReport& report) {
-  Json json{{"match", report.matches()}, {"estimated_cycles", report.estimated_cycles}};
-  json.update(cycles_json(report.cycles));
-  json["comparisons"] = array_of(report.comparisons, comparison_json);
   return dump(json);
 }
 

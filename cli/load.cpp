@@ -48,6 +48,13 @@ Target target_of(const Options& options) {
   return load_target(options.target.empty() ? "default" : options.target, options.overrides);
 }
 
+RtlOptions rtl_options_of(const Options& options) {
+  RtlOptions rtl = RtlOptions::from_environment();
+  if (!options.rtl.empty()) rtl.sources = options.rtl;
+  if (options.stalls != 0) rtl.stall_seed = options.stalls;
+  return rtl;
+}
+
 ImportOptions import_options_of(const Options& options) {
   ImportOptions result;
   for (const std::string& shape : options.shapes) result.shapes.push_back(parse_shape(shape));

@@ -4,10 +4,12 @@
 #include "cli/options.h"
 #include "core/program.h"
 #include "frontend/import.h"
+#include "sim/rtl/options.h"
 
 namespace systolix::cli {
 
 Target target_of(const Options& options);
+RtlOptions rtl_options_of(const Options& options);
 ImportOptions import_options_of(const Options& options);
 
 // The bytes of a model file. A program in its place is refused.

@@ -3,6 +3,7 @@
 
 #include <CLI/CLI.hpp>
 #include <cerrno>
+#include <climits>
 #include <cstdio>
 #include <cstring>
 
@@ -81,6 +82,37 @@ class Command {
     return *this;
   }
 
+  Command& simulation() {
+    text("--rtl", options_.rtl, "DIR", "Simulate this edited copy of what `export rtl` wrote");
+    positive("--stalls", options_.stalls, "SEED", "Stall the RTL's bus at random");
+    return *this;
+  }
+
+  // MODEL becomes optional, since random graphs can take its place.
+  Command& verification() {
+    CLI::Option* model = app_.get_option("MODEL")->required(false);
+    app_.add_flag("--check-cycles", options_.check_cycles, "Fail unless the estimate is exact");
+    text("--junit", options_.junit, "FILE", "Write the result as JUnit XML too");
+    CLI::Option* waves =
+        text("--waves", options_.waves, "FILE", "Record waveforms, as .fst or .vcd")->needs(model);
+    text("--waves-cycles", options_.waves_cycles, "FIRST:LAST", "... of only these cycles")
+        ->needs(waves);
+    app_.add_option("--waves-layer", options_.waves_layer, "... of only this operator's layer")
+        ->type_name("OPERATOR")
+        ->needs(waves);
+
+    CLI::Option* random =
+        positive("--random", options_.random, "N", "Verify N random graphs, from --seed upward")
+            ->excludes(model, "--input", "--shape", "--cut-at", "--rounding");
+    text("--shard", options_.shard, "I/N", "Take only the Ith of every N graphs")->needs(random);
+    app_.add_flag("--vary-target", options_.vary_target,
+                  "Give each graph another memory and, on isa, other hardware")
+        ->needs(random);
+    app_.add_flag("--keep-going", options_.keep_going, "Go on after a failure")->needs(random);
+    text("-o,--output", options_.output, "DIR", "Where to write shrunk failures")->needs(random);
+    return *this;
+  }
+
   Command& brief() {
     app_.add_flag("--brief", options_.brief, "Leave out the data; `asm` cannot read the result");
     return *this;
@@ -102,6 +134,12 @@ class Command {
       return std::string(given.empty() ? "the value is empty" : "");
     };
     return app_.add_option(name, value, help)->type_name(kind)->check(not_empty);
+  }
+
+  CLI::Option* positive(const char* name, int& value, const char* kind, const char* help) {
+    return app_.add_option(name, value, help)
+        ->type_name(kind)
+        ->check(CLI::Range(1, INT_MAX).description(""));
   }
 
   void choice(const char* name, std::string& value, const std::vector<std::string>& names,
@@ -139,7 +177,8 @@ void add_commands(CLI::App& app, Options& options, Outcome& outcome) {
       .target()
       .engine({"reference", "isa", "rtl", "systemc"}, "isa")
       .output("DIR", "Where to write output_K.npy")
-      .dump();
+      .dump()
+      .simulation();
   add("estimate", estimate_command, "Count cycles by layer, without simulating data")
       .model_or_program()
       .target();
@@ -147,7 +186,9 @@ void add_commands(CLI::App& app, Options& options, Outcome& outcome) {
       .model()
       .target()
       .engine({"isa", "rtl", "systemc"}, "rtl")
-      .seed();
+      .seed()
+      .simulation()
+      .verification();
   add("inspect", inspect_command, "List operators and tensors, and where each operator runs")
       .models()
       .target();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,19 @@ struct Options {
   std::vector<std::string> inputs;
   uint32_t seed = 0;
   std::string dump;
+  std::string rtl;  // a folder, or empty for the RTL that Systolix carries
+  int stalls = 0;   // a seed, or 0 for none
+
+  // Of `verify`.
+  bool check_cycles = false;
+  std::string junit;
+  std::string waves;
+  std::string waves_cycles;
+  std::optional<int> waves_layer;
+  int random = 0;  // how many graphs
+  std::string shard;
+  bool vary_target = false;
+  bool keep_going = false;
 
   bool changes_import() const { return !shapes.empty() || !cut_at.empty() || !rounding.empty(); }
 };

@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "cli/compare.h"
 #include "cli/options.h"
 #include "core/program.h"
 #include "sim/timing.h"
@@ -50,17 +49,6 @@ struct RunReport {
   std::optional<CycleReport> cycles;  // the reference has none
 };
 
-struct VerifyReport {
-  std::vector<Comparison> comparisons;  // the chosen engine's first
-  CycleReport cycles;
-  int64_t estimated_cycles = 0;
-
-  bool matches() const {
-    return std::none_of(comparisons.begin(), comparisons.end(),
-                        [](const Comparison& each) { return each.mismatch.has_value(); });
-  }
-};
-
 struct AssemblyReport {
   std::string file;
   int64_t file_bytes = 0;
@@ -74,14 +62,12 @@ struct ExportReport {
 std::string to_text(const EstimateReport& report);
 std::string to_text(const CompileReport& report);
 std::string to_text(const RunReport& report);
-std::string to_text(const VerifyReport& report);
 std::string to_text(const AssemblyReport& report);
 std::string to_text(const ExportReport& report);
 
 std::string to_json(const EstimateReport& report);
 std::string to_json(const CompileReport& report);
 std::string to_json(const RunReport& report);
-std::string to_json(const VerifyReport& report);
 std::string to_json(const AssemblyReport& report);
 std::string to_json(const ExportReport& report);
 std::string instructions_to_json(const Program& program);

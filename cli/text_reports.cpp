@@ -3,15 +3,11 @@
 #include <algorithm>
 
 #include "cli/inputs.h"
-#include "cli/reports.h"
+#include "cli/report_text.h"
 #include "cli/table.h"
 
 namespace systolix::cli {
 namespace {
-
-std::string line(std::string_view label, const std::string& text) {
-  return fmt::format("{:<13}{}\n", label, printable(text));
-}
 
 std::string percent(double share) { return fmt::format("{:.1f}%", 100 * share); }
 
@@ -30,29 +26,6 @@ std::string tally(std::vector<std::string> names, std::string_view separator) {
     items.push_back(count == 1 ? name : fmt::format("{} x{}", name, count));
   }
   return fmt::to_string(fmt::join(items, separator));
-}
-
-std::string target_line(const Target& target) {
-  const Hardware& hardware = target.hardware;
-  return line(
-      "Target",
-      fmt::format("{}: {}x{} array, {} KiB on chip, {}-bit bus, {}/cycle, latency {}", target.name,
-                  hardware.rows, hardware.columns, hardware.on_chip_kib, 8 * hardware.bus_bytes,
-                  counted(target.memory.bytes_per_cycle, "byte"), target.memory.latency_cycles));
-}
-
-std::string cycle_lines(const CycleReport& report) {
-  const Program& program = report.program;
-  const std::vector<std::string> host = program.host_operators();
-  std::string host_text = host.empty() ? "nothing" : tally(host, ", ");
-  if (program.host_macs > 0) host_text += fmt::format(" ({})", counted(program.host_macs, "MAC"));
-  return target_line(program.target) +
-         line("Cycles", fmt::format("{} in {}", with_commas(report.cycles),
-                                    counted(std::ssize(program.segments()), "segment"))) +
-         line("Time",
-              fmt::format("{:.3f} ms at {} MHz{}", report.milliseconds(), program.target.clock_mhz,
-                          host.empty() ? "" : ", accelerator only")) +
-         line("On the host", host_text);
 }
 
 std::string summary(const EstimateReport& report) {
@@ -104,34 +77,34 @@ std::string layer_table(const EstimateReport& report) {
   return table.text();
 }
 
-std::string comparison_lines(const Comparison& comparison) {
-  const std::string label = "On " + comparison.engine;
-  if (!comparison.mismatch) {
-    return line(
-        label,
-        fmt::format("equals the reference in every output, and in the {} of {} that it can see",
-                    comparison.compared, counted(comparison.results, "operator result")));
-  }
-  const Mismatch& m = *comparison.mismatch;
-  const std::string place =
-      m.producer ? fmt::format("operator {} ({})", m.producer->index, m.producer->name)
-                 : "an output that no operator computes";
-  return line(label, fmt::format("MISMATCH, first at {}, tensor {} '{}'", place, m.tensor,
-                                 m.tensor_name)) +
-         line("", fmt::format("element {} is {}, not {}; {} of {} differ", to_string(m.element),
-                              m.actual, m.expected, with_commas(m.wrong_elements),
-                              counted(m.elements, "element")));
-}
-
-std::string verdict(const VerifyReport& report) {
-  if (report.matches()) return "bit-exact match";
-  if (report.comparisons.size() == 1) return "mismatch";
-  return report.comparisons.back().mismatch
-             ? "mismatch; the isa engine is wrong too, so suspect the compiler"
-             : "mismatch; the isa engine is right, so suspect the RTL";
-}
-
 }  // namespace
+
+std::string line(std::string_view label, const std::string& text) {
+  return fmt::format("{:<13}{}\n", label, printable(text));
+}
+
+std::string target_line(const Target& target) {
+  const Hardware& hardware = target.hardware;
+  return line(
+      "Target",
+      fmt::format("{}: {}x{} array, {} KiB on chip, {}-bit bus, {}/cycle, latency {}", target.name,
+                  hardware.rows, hardware.columns, hardware.on_chip_kib, 8 * hardware.bus_bytes,
+                  counted(target.memory.bytes_per_cycle, "byte"), target.memory.latency_cycles));
+}
+
+std::string cycle_lines(const CycleReport& report) {
+  const Program& program = report.program;
+  const std::vector<std::string> host = program.host_operators();
+  std::string host_text = host.empty() ? "nothing" : tally(host, ", ");
+  if (program.host_macs > 0) host_text += fmt::format(" ({})", counted(program.host_macs, "MAC"));
+  return target_line(program.target) +
+         line("Cycles", fmt::format("{} in {}", with_commas(report.cycles),
+                                    counted(std::ssize(program.segments()), "segment"))) +
+         line("Time",
+              fmt::format("{:.3f} ms at {} MHz{}", report.milliseconds(), program.target.clock_mhz,
+                          host.empty() ? "" : ", accelerator only")) +
+         line("On the host", host_text);
+}
 
 std::string to_text(const EstimateReport& report) {
   return layer_table(report) + '\n' + summary(report);
@@ -153,17 +126,6 @@ std::string to_text(const RunReport& report) {
     text += line("Dump", report.dump_folder + ": " + counted(report.dumped_tensors, "tensor"));
   }
   return text + line("Engine", report.engine) + (report.cycles ? cycle_lines(*report.cycles) : "");
-}
-
-std::string to_text(const VerifyReport& report) {
-  std::string text = cycle_lines(report.cycles);
-  if (report.comparisons.front().engine != "isa") {
-    const int64_t error = report.estimated_cycles - report.cycles.cycles;
-    text += line("Estimate", fmt::format("{}, {}", with_commas(report.estimated_cycles),
-                                         error == 0 ? "exact" : fmt::format("off by {:+}", error)));
-  }
-  for (const Comparison& comparison : report.comparisons) text += comparison_lines(comparison);
-  return text + line("Result", verdict(report));
 }
 
 std::string to_text(const AssemblyReport& report) {

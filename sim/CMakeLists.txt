@@ -4,6 +4,7 @@ add_subdirectory(systemc)
 find_package(hwy REQUIRED)
 
 add_library(systolix_sim
+  hang.cpp
   isa/array.cpp
   isa/compute_engine.cpp
   isa/device.cpp
@@ -12,6 +13,13 @@ add_library(systolix_sim
   isa/source.cpp
   isa/weight_stream.cpp
   probes.cpp
+  random/builder.cpp
+  random/elementwise.cpp
+  random/graph.cpp
+  random/moves.cpp
+  random/target.cpp
+  random/windows.cpp
+  recorded_device.cpp
   reference.cpp
   rtl_device.cpp
   timing.cpp

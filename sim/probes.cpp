@@ -5,30 +5,13 @@
 #include "core/error.h"
 
 namespace systolix {
-namespace {
-
-void copy_box(std::span<const Probe::Loop> loops, const uint8_t* source, int64_t offset,
-              ProbedTensor& tensor) {
-  const Probe::Loop loop = loops.empty() ? Probe::Loop{} : loops.front();
-  for (int64_t i = 0; i < loop.count; ++i) {
-    const uint8_t* from = source + i * loop.scratchpad_stride;
-    const int64_t to = offset + i * loop.tensor_stride;
-    if (loops.size() > 1) {
-      copy_box(loops.subspan(1), from, to, tensor);
-    } else {
-      tensor.bytes[to] = *from;
-      tensor.is_known[to] = 1;
-    }
-  }
-}
-
-}  // namespace
 
 bool ProbedTensor::is_whole() const {
   return std::find(is_known.begin(), is_known.end(), 0) == is_known.end();
 }
 
-void collect(const Probe& probe, std::span<const uint8_t> scratchpad, ProbedTensors& tensors) {
+const ProbedTensor& collect(const Probe& probe, std::span<const uint8_t> scratchpad,
+                            ProbedTensors& tensors) {
   const auto [entry, is_new] = tensors.try_emplace(probe.model_index);
   ProbedTensor& tensor = entry->second;
   if (is_new) {
@@ -39,7 +22,11 @@ void collect(const Probe& probe, std::span<const uint8_t> scratchpad, ProbedTens
     fail("invalid-program", "the probes of tensor {} disagree on its type or shape",
          probe.model_index);
   }
-  copy_box(probe.loops, &scratchpad[probe.address], probe.offset, tensor);
+  for_each_byte(probe, [&](int64_t offset, int64_t address) {
+    tensor.bytes[offset] = scratchpad[address];
+    tensor.is_known[offset] = 1;
+  });
+  return tensor;
 }
 
 }  // namespace systolix

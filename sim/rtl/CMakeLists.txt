@@ -16,5 +16,6 @@ file(GLOB rtl_files CONFIGURE_DEPENDS RELATIVE ${rtl_folder} ${rtl_folder}/[a-z]
 systolix_embed(systolix_rtl_sim embedded_rtl ${rtl_folder} ${rtl_files})
 systolix_embed(systolix_rtl_sim embedded_verilator_glue ${CMAKE_CURRENT_SOURCE_DIR}
   pins.h
+  sx_monitor.sv
   verilated_core.cpp
 )

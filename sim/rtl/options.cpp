@@ -30,6 +30,7 @@ RtlOptions RtlOptions::from_environment() {
       .state_seed = number_from("SYSTOLIX_RANDOM_STATE"),
       .stall_seed = number_from("SYSTOLIX_RANDOM_STALLS"),
       .notify = [](const std::string& message) { fmt::print(stderr, "{}\n", message); },
+      .observe = {},
   };
 }
 

@@ -8,6 +8,8 @@
 
 namespace systolix {
 
+struct CoreEvents;
+
 struct RtlOptions {
   std::filesystem::path cache;
   std::filesystem::path sources;  // a folder of *.sv; if empty, the RTL embedded in Systolix
@@ -17,6 +19,8 @@ struct RtlOptions {
   int stall_seed = 0;             // if not 0, memory stalls at random, which adds cycles
   // Told when a slow build begins. May be empty.
   std::function<void(const std::string& message)> notify;
+  // Told of each cycle, and returns whether the next one goes into the trace. May be empty.
+  std::function<bool(const CoreEvents& events)> observe;
 
   // From the variables in docs/simulation.md, with messages going to stderr.
   static RtlOptions from_environment();

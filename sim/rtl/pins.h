@@ -80,12 +80,33 @@ struct CoreInputs {
   AxiResponse memory;
   LiteRequest registers;
   bool rst_n = false;
+  bool is_traced = true;  // whether this cycle goes into the trace file, if there is one
+};
+
+// Lanes first_lane up to end_lane of the vector at `address`.
+struct ScratchpadWrite {
+  int32_t address = 0;
+  int32_t first_lane = 0;
+  int32_t end_lane = 0;
+  Beat data{};
+};
+
+// What sx_monitor.sv saw inside the accelerator in one cycle. The rest holds only if it is running.
+struct CoreEvents {
+  bool is_running = false;
+  bool loaded = false;  // an instruction finished
+  bool stored = false;
+  bool computed = false;
+  bool lacks_weights = false;
+  uint8_t released = 0;  // a bit for each stream whose engine is through with an instruction
+  std::array<ScratchpadWrite, 2> writes;
 };
 
 struct CoreOutputs {
   AxiRequest memory;
   LiteResponse registers;
   bool irq = false;
+  CoreEvents events;  // of the cycle before
 };
 
 struct VerilatedCore;

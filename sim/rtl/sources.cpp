@@ -33,7 +33,10 @@ auto rank(const SourceFile& file) {
 }  // namespace
 
 std::vector<SourceFile> rtl_sources(const std::filesystem::path& folder) {
-  std::vector<SourceFile> files = folder.empty() ? embedded_rtl() : read_rtl(folder);
+  std::error_code error;
+  const bool is_export = is_directory(folder / "rtl", error);
+  std::vector<SourceFile> files =
+      folder.empty() ? embedded_rtl() : read_rtl(is_export ? folder / "rtl" : folder);
   std::sort(files.begin(), files.end(),
             [](const SourceFile& a, const SourceFile& b) { return rank(a) < rank(b); });
   return files;

@@ -26,7 +26,9 @@ BusParameters bus_of(const Target& target) {
 Testbench::Testbench(const Target& target, Storage& storage, const RtlOptions& options)
     : functions_(load_verilated(target.hardware, options)),
       core_(create_core(functions_, options), functions_.destroy),
+      observe_(options.observe),
       memory_(bus_of(target), storage, options.stall_seed) {
+  inputs_.is_traced = !observe_;
   for (int i = 0; i < kResetCycles; ++i) functions_.clock(core_.get(), &inputs_, &outputs_);
   inputs_.rst_n = true;
 }
@@ -36,6 +38,7 @@ void Testbench::clock() {
   if (!functions_.clock(core_.get(), &inputs_, &outputs_)) {
     fail_internal("an assertion in the RTL failed in cycle {} after reset", cycles_);
   }
+  if (observe_) inputs_.is_traced = observe_(outputs_.events);
   memory_.clock(request, inputs_.memory);
   ++cycles_;
 }

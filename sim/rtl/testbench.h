@@ -34,6 +34,7 @@ class Testbench {
 
   const CoreFunctions& functions_;
   std::unique_ptr<VerilatedCore, void (*)(VerilatedCore*)> core_;
+  std::function<bool(const CoreEvents&)> observe_;
   AxiMemory memory_;
   CoreInputs inputs_;
   CoreOutputs outputs_;

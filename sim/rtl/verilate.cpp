@@ -23,6 +23,7 @@ struct Plan {
   Command optimize;              // for the code that runs every cycle
   Command link;                  // what follows the objects
   std::vector<std::string> kit;  // the files of Verilator's own library
+  fs::path user_folder;          // empty if the RTL is our own
 };
 
 Command operator+(Command command, const Command& more) {
@@ -53,9 +54,11 @@ void add_trace(Plan& plan, const fs::path& trace) {
 
 Plan plan_for(const Hardware& hardware, const RtlOptions& options) {
   Plan plan;
+  plan.user_folder = options.sources;
   plan.files = rtl_sources(options.sources);
-  plan.verilate = elaborate(hardware, plan.files) +
-                  Command{"--cc", "--Mdir", ".", "-O3", "-Wno-fatal", "--x-assign", "fast"};
+  plan.verilate =
+      elaborate(hardware, plan.files) +
+      Command{"./sx_monitor.sv", "--cc", "--Mdir", ".", "-O3", "-Wno-fatal", "--x-assign", "fast"};
   for (SourceFile& file : embedded_verilator_glue()) plan.files.push_back(std::move(file));
   plan.compile = {"g++", "-c", "-w", "-std=c++20", "-fPIC", "-fvisibility=hidden",
                   "-fcf-protection=none",
@@ -100,7 +103,13 @@ std::string include_lines(const auto& names) {
 
 fs::path build(const Plan& plan, const fs::path& folder) {
   write_sources(plan.files, folder);
-  Process(plan.verilate, folder).finish();
+  try {
+    Process(plan.verilate, folder).finish();
+  } catch (const InternalError& error) {
+    if (plan.user_folder.empty()) throw;
+    fail("bad-rtl", "the RTL in '{}' does not compile: {}", plan.user_folder.string(),
+         error.what());
+  }
 
   // Two units, since parsing Verilator's headers takes longer than compiling most of its files.
   std::set<std::string> hot;
@@ -114,7 +123,8 @@ fs::path build(const Plan& plan, const fs::path& folder) {
 
   std::string root = Process({"verilator", "--getenv", "VERILATOR_ROOT"}).finish();
   root.erase(root.find_last_not_of('\n') + 1);
-  const Command compile = plan.compile + Command{"-I" + root + "/include"};
+  const Command compile =
+      plan.compile + Command{"-I" + root + "/include", "-I" + root + "/include/vltstd"};
   Process hot_compiler(compile + plan.optimize + Command{"hot.cc"}, folder);
   Process cold_compiler(compile + Command{"cold.cc"}, folder);
   hot_compiler.finish();

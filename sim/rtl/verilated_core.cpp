@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "Vsystolix.h"
+#include "Vsystolix__Dpi.h"
 #include "pins.h"
 
 #if VM_TRACE_FST
@@ -31,6 +32,8 @@ namespace {
 
 // Verilator keeps a wide signal as words, least significant first, which makes it a plain copy.
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
+
+thread_local CoreEvents* current_events = nullptr;  // of the core that is being clocked
 
 void drive(Vsystolix& top, const AxiResponse& memory) {
   top.m_axi_arready = memory.arready;
@@ -77,11 +80,11 @@ void sample(const Vsystolix& top, LiteResponse& registers) {
   registers.bresp = top.s_axil_bresp;
 }
 
-void set_clock(VerilatedCore& core, bool level) {
+void set_clock(VerilatedCore& core, bool level, [[maybe_unused]] bool is_traced) {
   core.top->clk = level;
   core.top->eval();
 #if VM_TRACE
-  core.trace.dump(core.context.time());
+  if (is_traced) core.trace.dump(core.context.time());
 #endif
   core.context.timeInc(1);
 }
@@ -119,8 +122,10 @@ bool clock(VerilatedCore* core, const CoreInputs* inputs, CoreOutputs* outputs) 
   top.rst_n = inputs->rst_n;
   drive(top, inputs->memory);
   drive(top, inputs->registers);
-  set_clock(*core, false);
-  set_clock(*core, true);
+  current_events = &outputs->events;
+  current_events->is_running = false;
+  set_clock(*core, false, inputs->is_traced);
+  set_clock(*core, true, inputs->is_traced);
   sample(top, outputs->memory);
   sample(top, outputs->registers);
   outputs->irq = top.irq;
@@ -129,6 +134,27 @@ bool clock(VerilatedCore* core, const CoreInputs* inputs, CoreOutputs* outputs) 
 
 }  // namespace
 }  // namespace systolix
+
+void sx_report_cycle(svBit loaded, svBit stored, svBit computed, int released,
+                     svBit lacks_weights) {
+  systolix::CoreEvents& events = *systolix::current_events;
+  events.is_running = true;
+  events.loaded = loaded;
+  events.stored = stored;
+  events.computed = computed;
+  events.lacks_weights = lacks_weights;
+  events.released = released;
+  for (systolix::ScratchpadWrite& write : events.writes) write.end_lane = 0;
+}
+
+void sx_report_write(int port, int address, int first_lane, int last_lane,
+                     const svBitVecVal* data) {
+  systolix::ScratchpadWrite& write = systolix::current_events->writes[port];
+  write.address = address;
+  write.first_lane = first_lane;
+  write.end_lane = last_lane + 1;
+  std::memcpy(write.data.data(), data, write.data.size());
+}
 
 const systolix::CoreFunctions systolix_core_functions = {systolix::create, systolix::destroy,
                                                          systolix::clock};

@@ -1,7 +1,7 @@
-#include "cli/compare.h"
 #include "cli/inputs.h"
 #include "cli/npy.h"
 #include "cli/table.h"
+#include "cli/verify/compare.h"
 #include "core/file.h"
 #include "frontend/import.h"
 #include "tests/support/test.h"
@@ -71,7 +71,7 @@ TEST_CASE("a comparison names the first wrong operator and element", "[cli]") {
   const Execution reference =
       execute_reference(graph, random_inputs(tensors_at(graph, graph.inputs), 0), Keep::kTensors);
   Execution engine = reference;
-  CHECK_FALSE(compare(graph, reference, engine, "").mismatch);
+  CHECK_FALSE(compare(graph, reference, engine).mismatch);
 
   const int at = (3 * 16 + 4) * 16 + 5;
   engine.tensors.at(16).bytes[0] ^= 1;
@@ -79,7 +79,7 @@ TEST_CASE("a comparison names the first wrong operator and element", "[cli]") {
   earlier.bytes[at] = 127;
   earlier.bytes[0] ^= 1;
   earlier.is_known[0] = 0;
-  const Mismatch mismatch = compare(graph, reference, engine, "").mismatch.value();
+  const Mismatch mismatch = compare(graph, reference, engine).mismatch.value();
   CHECK(mismatch.producer == ModelOperator{1, "DEPTHWISE_CONV_2D"});
   CHECK(mismatch.element == Shape{0, 3, 4, 5});
   CHECK(mismatch.actual == 127);
@@ -87,7 +87,7 @@ TEST_CASE("a comparison names the first wrong operator and element", "[cli]") {
 
   engine.tensors.clear();
   engine.outputs[0].bytes = Bytes(std::vector<int8_t>(5, 99));
-  CHECK(compare(graph, reference, engine, "").mismatch.value().producer->name == "SOFTMAX");
+  CHECK(compare(graph, reference, engine).mismatch.value().producer->name == "SOFTMAX");
 }
 
 }  // namespace systolix::cli

@@ -1,5 +1,6 @@
-#include "cli/compare.h"
+#include "cli/verify/compare.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "core/error.h"
@@ -45,6 +46,7 @@ std::optional<Mismatch> find_mismatch(const Graph& graph, TensorId id, const Pro
                     .tensor = id,
                     .tensor_name = graph.tensors[id].name,
                     .element = coordinates_of(first, expected.shape),
+                    .byte = first * size,
                     .expected = element_of(expected, first),
                     .actual = element_of(actual, first),
                     .wrong_elements = wrong,
@@ -56,17 +58,32 @@ std::optional<Mismatch> find_mismatch(const Graph& graph, TensorId id, const Pro
   return mismatch;
 }
 
+// The instruction after which the last probe of a byte is taken.
+std::optional<Writer> last_probe_of(const Program& program, TensorId tensor, int64_t byte) {
+  std::optional<Writer> writer;
+  for (int index = 0; const Segment* segment : program.segments()) {
+    for (const Probe& probe : segment->probes) {
+      if (probe.model_index != tensor) continue;
+      for_each_byte(probe, [&](int64_t offset, int64_t /*address*/) {
+        if (offset == byte) writer = {index, probe.instruction, std::nullopt};
+      });
+    }
+    ++index;
+  }
+  return writer;
+}
+
 }  // namespace
 
-Comparison compare(const Graph& graph, const Execution& reference, const Execution& execution,
-                   const std::string& engine) {
+Comparison compare(const Graph& graph, const Execution& reference, const Execution& execution) {
   Comparison comparison;
-  comparison.engine = engine;
   for (const Operator& op : graph.operators) {
     for (const TensorId id : op.outputs) {
-      ++comparison.results;
       const auto actual = execution.tensors.find(id);
-      if (actual == execution.tensors.end()) continue;
+      if (actual == execution.tensors.end()) {
+        comparison.unseen.push_back({op.origin, std::string(name_of(op.kind))});
+        continue;
+      }
       ++comparison.compared;
       if (comparison.mismatch) continue;
       comparison.mismatch = find_mismatch(graph, id, reference.tensors.at(id), actual->second);
@@ -80,6 +97,24 @@ Comparison compare(const Graph& graph, const Execution& reference, const Executi
                       as_probed(execution.outputs[k]));
   }
   return comparison;
+}
+
+std::optional<Writer> find_writer(const Program& program, const Execution& execution,
+                                  const Mismatch& mismatch) {
+  std::optional<Writer> writer = last_probe_of(program, mismatch.tensor, mismatch.byte);
+  const Recording& recording = execution.recording;
+  const auto on_chip = recording.tensors.find(mismatch.tensor);
+  if (!writer || on_chip == recording.tensors.end()) return writer;
+
+  const ProbedTensor& tensor = on_chip->second;
+  if (element_of(tensor, mismatch.byte / size_of(tensor.type)) == mismatch.expected) {
+    return std::nullopt;
+  }
+  // Instructions write in order, and each one finishes with its last write.
+  const int64_t cycle = recording.write_cycles.at(mismatch.tensor)[mismatch.byte];
+  const std::vector<int64_t>& finishes = recording.segments[writer->segment].finishes;
+  const auto instruction = std::ranges::lower_bound(finishes, cycle) - finishes.begin();
+  return Writer{writer->segment, static_cast<int>(instruction), cycle};
 }
 
 }  // namespace systolix::cli

@@ -1,0 +1,15 @@
+// Lines that several commands' reports share.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "cli/reports.h"
+
+namespace systolix::cli {
+
+std::string line(std::string_view label, const std::string& text);
+std::string target_line(const Target& target);
+std::string cycle_lines(const CycleReport& report);  // the target's line too
+
+}  // namespace systolix::cli

@@ -1,0 +1,122 @@
+#include "cli/commands.h"
+#include "cli/inputs.h"
+#include "cli/load.h"
+#include "cli/progress_bar.h"
+#include "cli/reports.h"
+#include "cli/verify/arguments.h"
+#include "cli/verify/reports.h"
+#include "core/error.h"
+#include "core/file.h"
+#include "core/graph_format.h"
+#include "sim/random/graph.h"
+#include "sim/random/target.h"
+
+namespace systolix::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+template <typename Report>
+Outcome finish(const Report& report, bool has_failed, const Options& options) {
+  if (!options.junit.empty()) write_file(options.junit, to_junit(report));
+  return {render(report, options), has_failed ? 1 : 0};
+}
+
+Graph load_shrunk_graph(const std::string& file) {
+  Graph graph = deserialize_graph(read_file(file));
+  // The compiler indexes by these, and a file may say anything.
+  for (int32_t index = 0; Operator & op : graph.operators) op.origin = index++;
+  return graph;
+}
+
+Outcome verify_model(const Options& options) {
+  VerifySettings settings = settings_of(options);
+  const Target target = target_of(options);
+  const Graph graph = options.file.ends_with(kGraphExtension) ? load_shrunk_graph(options.file)
+                                                              : load_graph(options);
+  const std::vector<Value> inputs =
+      options.inputs.empty() ? random_inputs(graph, options.seed)
+                             : read_inputs(tensors_at(graph, graph.inputs), options.inputs);
+  const Program program = compile_and_reload(graph, target);
+  settings.waves = wave_window_of(options, program);
+  const ModelReport report{options.file, program, verify_program(graph, program, inputs, settings),
+                           settings.rtl.stall_seed != 0, command_of(options)};
+  return finish(report, report.verification.fault.has_value(), options);
+}
+
+// The options under which `verify` on a file does what --random does for one seed.
+Options options_for_seed(Options options, uint32_t seed) {
+  options.seed = seed;
+  options.file = fs::path(options.output) / fmt::format("failure_{}{}", seed, kGraphExtension);
+  if (options.vary_target) {
+    // Other hardware would need a new simulator for every graph.
+    for (const auto& settings :
+         {random_memory(seed),
+          options.engine == "isa" ? random_hardware(seed) : std::vector<std::string>()}) {
+      options.overrides.insert(options.overrides.end(), settings.begin(), settings.end());
+    }
+  }
+  return options;
+}
+
+// Every random graph is valid, so even a refusal is the compiler's fault.
+Verification verify_graph(const Graph& graph, const Options& options) {
+  const VerifySettings settings = settings_of(options);
+  const Target target = target_of(options);
+  Program program;
+  try {
+    program = compile_and_reload(graph, target);
+  } catch (const Error& error) {
+    Verification refused;
+    refused.fault = {Fault::Culprit::kCompiler, error.code(), error.what()};
+    return refused;
+  }
+  return verify_program(graph, program, random_inputs(graph, options.seed), settings);
+}
+
+RandomReport::Failure shrink_failure(const Graph& graph, Fault fault, const Options& options) {
+  const Graph small = shrink(graph, [&](const Graph& part) {
+    const std::optional<Fault> found = verify_graph(part, options).fault;
+    if (!found || found->culprit != fault.culprit || found->code != fault.code) return false;
+    fault = *found;
+    return true;
+  });
+  write_file(options.file, serialize_graph(small));
+  return {options.seed, std::move(fault), options.file, to_string(small), command_of(options)};
+}
+
+Outcome verify_random(const Options& options) {
+  const Shard shard = shard_of(options);
+  RandomReport report;
+  report.engine = options.engine;
+  report.has_stalls = settings_of(options).rtl.stall_seed != 0;
+  ProgressBar bar("graphs", options.random);
+  for (int64_t i = shard.index; i < options.random; i += shard.count) {
+    bar.update(i);
+    const Options one = options_for_seed(options, options.seed + i);
+    const Graph graph = random_graph(one.seed);
+    const Verification verification = verify_graph(graph, one);
+    if (verification.fault) {
+      report.failures.push_back(shrink_failure(graph, *verification.fault, one));
+      if (options.keep_going) continue;
+      break;
+    }
+    report.passed.push_back(one.seed);
+    report.operators += std::ssize(graph.operators);
+    report.tensors_compared += verification.checks.front().comparison.compared;
+    report.cycles += verification.cycles;
+    if (verification.difference) report.cycle_differences.push_back(one.seed);
+  }
+  return finish(report, !report.failures.empty(), options);
+}
+
+}  // namespace
+
+Outcome verify_command(const Options& options) {
+  if (options.file.empty() && options.random == 0) {
+    fail("usage", "MODEL or --random is required; see `systolix verify --help`");
+  }
+  return options.random > 0 ? verify_random(options) : verify_model(options);
+}
+
+}  // namespace systolix::cli

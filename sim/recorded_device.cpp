@@ -1,0 +1,131 @@
+#include "sim/recorded_device.h"
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "sim/hang.h"
+#include "sim/rtl/pins.h"
+
+namespace systolix {
+namespace {
+
+// Follows one segment. It keeps a copy of the scratchpad, from the writes to its ports.
+class Recorder {
+ public:
+  Recorder(const Segment& segment, const Hardware& hardware, const RecordingOptions& options,
+           int64_t start, Recording& recording)
+      : segment_(segment), options_(options), recording_(recording), cycle_(start) {
+    recording.segments.push_back({start, {}});
+    if (!options.keeps_tensors) return;
+    scratchpad_.resize(hardware.scratchpad_bytes);
+    write_cycles_.resize(hardware.scratchpad_bytes);
+    for (const Probe& probe : segment.probes) probes_.emplace(probe.instruction, &probe);
+  }
+
+  void observe(const CoreEvents& events) {
+    if (!events.is_running) return;
+    for (const ScratchpadWrite& write : events.writes) apply(write);
+    if (events.computed) finish_compute();
+    for (size_t stream = 0; stream < progress_.issued.size(); ++stream) {
+      progress_.issued[stream] += events.released >> stream & 1;
+    }
+    progress_.loads += events.loaded ? 1 : 0;
+    progress_.stores += events.stored ? 1 : 0;
+    progress_.lacks_weights = events.lacks_weights;
+    ++cycle_;
+  }
+
+  bool is_in_wave_window() const {
+    const WaveWindow& window = options_.waves;
+    if (cycle_ < window.first_cycle || cycle_ > window.last_cycle) return false;
+    if (!window.layer) return true;
+    const int64_t end = std::min(progress_.issued.back() + 1, std::ssize(segment_.compute_layers));
+    for (int64_t index = progress_.computes; index < end; ++index) {
+      if (segment_.compute_layers[index] == window.layer) return true;
+    }
+    return false;
+  }
+
+  const EngineProgress& progress() const { return progress_; }
+
+ private:
+  // Faulty hardware may write anywhere.
+  void apply(const ScratchpadWrite& write) {
+    const int first = std::max(write.first_lane, -write.address);
+    const int64_t end = std::min<int64_t>(write.end_lane, std::ssize(scratchpad_) - write.address);
+    for (int lane = first; lane < end; ++lane) {
+      scratchpad_[write.address + lane] = write.data[lane];
+      write_cycles_[write.address + lane] = cycle_;
+    }
+  }
+
+  void finish_compute() {
+    recording_.segments.back().finishes.push_back(cycle_);
+    const auto [first, end] = probes_.equal_range(progress_.computes++);
+    for (auto entry = first; entry != end; ++entry) {
+      const Probe& probe = *entry->second;
+      const size_t size = collect(probe, scratchpad_, recording_.tensors).bytes.size();
+      std::vector<int64_t>& cycles = recording_.write_cycles[probe.model_index];
+      cycles.resize(size);
+      for_each_byte(probe,
+                    [&](int64_t at, int64_t address) { cycles[at] = write_cycles_[address]; });
+    }
+  }
+
+  const Segment& segment_;
+  const RecordingOptions& options_;
+  Recording& recording_;
+  int64_t cycle_;
+  EngineProgress progress_;
+  std::multimap<int64_t, const Probe*> probes_;
+  std::vector<uint8_t> scratchpad_;
+  std::vector<int64_t> write_cycles_;
+};
+
+class RecordedDevice : public Device {
+ public:
+  RecordedDevice(RtlDeviceMaker make, const Target& target, RtlOptions rtl,
+                 const RecordingOptions& options, Recording& recording)
+      : hardware_(target.hardware), options_(options), recording_(recording) {
+    rtl.observe = [this](const CoreEvents& events) {
+      if (!recorder_) return false;
+      recorder_->observe(events);
+      return recorder_->is_in_wave_window();
+    };
+    device_ = make(target, rtl);
+  }
+
+  Counters run(const Segment& segment, const Regions& regions, const Progress& progress) override {
+    const Recorder& recorder = recorder_.emplace(segment, hardware_, options_, cycles_, recording_);
+    try {
+      const Counters counters = device_->run(segment, regions, progress);
+      cycles_ += counters.cycles;
+      return counters;
+    } catch (const RunError& error) {
+      if (error.code() != "hang") throw;
+      const Streams streams =
+          decode_streams(regions[static_cast<size_t>(isa::Region::kConstants)], segment, hardware_);
+      throw RunError("hang", fmt::format("{}\nin segment {}:\n{}", error.what(),
+                                         recording_.segments.size() - 1,
+                                         explain_hang(streams, recorder.progress())));
+    }
+  }
+
+ private:
+  Hardware hardware_;
+  RecordingOptions options_;
+  Recording& recording_;
+  int64_t cycles_ = 0;
+  std::optional<Recorder> recorder_;
+  std::unique_ptr<Device> device_;
+};
+
+}  // namespace
+
+std::unique_ptr<Device> make_recorded_device(RtlDeviceMaker make, const Target& target,
+                                             RtlOptions rtl, const RecordingOptions& options,
+                                             Recording& recording) {
+  return std::make_unique<RecordedDevice>(make, target, std::move(rtl), options, recording);
+}
+
+}  // namespace systolix
