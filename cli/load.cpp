@@ -5,10 +5,14 @@
 #include <fstream>
 
 #include "backend/compile.h"
+#include "cli/table.h"
 #include "core/error.h"
+#include "core/file.h"
 #include "core/program_file.h"
 #include "core/target_file.h"
+#include "core/text.h"
 #include "frontend/model_bytes.h"
+#include "frontend/synthetic/synthetic.h"
 
 namespace systolix::cli {
 namespace {
@@ -42,6 +46,17 @@ bool is_program_file(const std::filesystem::path& path) {
   return looks_like_program(start) || (path.extension() == ".sxb" && !looks_like_model(start));
 }
 
+// The text of a layer list or a topology.
+std::string read_shapes_file(const Options& options) {
+  constexpr uint64_t kMaxBytes = 16 << 20;
+  if (options.changes_import()) {
+    fail("usage",
+         "--shape, --cut-at and --rounding apply only to a .tflite model; edit '{}' instead",
+         options.file);
+  }
+  return read_text_file(options.file, kMaxBytes);
+}
+
 }  // namespace
 
 Target target_of(const Options& options) {
@@ -71,6 +86,18 @@ Bytes read_model(const std::string& file) {
 }
 
 Graph load_graph(const Options& options) {
+  const std::string extension =
+      lower_case(std::filesystem::path(options.file).extension().string());
+  if (extension == ".yaml" || extension == ".yml") {
+    return read_layer_list(read_shapes_file(options), options.file);
+  }
+  if (extension == ".csv" || extension == ".tsv") {
+    Topology topology = read_topology(read_shapes_file(options), options.file);
+    for (const std::string& note : topology.notes) {
+      fmt::print(stderr, "note: {}: {}\n", printable(options.file), note);
+    }
+    return std::move(topology.graph);
+  }
   return import_model(read_model(options.file), import_options_of(options));
 }
 

@@ -15,6 +15,7 @@ ImportOptions import_options_of(const Options& options);
 // The bytes of a model file. A program in its place is refused.
 Bytes read_model(const std::string& file);
 
+// Of a .tflite model, a layer list (.yaml) or a SCALE-Sim topology (.csv).
 Graph load_graph(const Options& options);
 
 // The stored program, with the memory and clock that the options ask for.

@@ -26,6 +26,7 @@ add_library(systolix_core
   target.cpp
   target_file.cpp
   target_keys.cpp
+  text.cpp
   text_line.cpp
   value.cpp
   verify.cpp

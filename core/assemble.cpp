@@ -6,6 +6,7 @@
 #include "core/graph_format.h"
 #include "core/isa_text.h"
 #include "core/target_file.h"
+#include "core/text.h"
 
 namespace systolix {
 namespace {
@@ -195,33 +196,14 @@ class Assembler {
   bool has_program_ = false;
 };
 
-// Cuts off a line, whichever way it ends.
-std::string_view take_line(std::string_view& text) {
-  const auto end =
-      std::find_if(text.begin(), text.end(), [](char c) { return c == '\n' || c == '\r'; });
-  const std::string_view line(text.begin(), end);
-  text.remove_prefix(line.size());
-  text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<size_t>(text.size(), 1));
-  return line;
-}
-
 }  // namespace
 
 Program assemble(std::string_view text, const std::string& source, const Target& target) {
-  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
-  if (text.find('\0') != std::string_view::npos) {
-    fail("bad-assembly", "{}: this is a binary or UTF-16 file; assembly is UTF-8 text", source);
-  }
   Assembler assembler(target);
-  for (int number = 1; !text.empty(); ++number) {
-    try {
-      LineReader line(take_line(text));
-      assembler.read(line);
-    } catch (const UserError& error) {
-      fail("bad-assembly", "{}:{}: {}", source, number, error.what());
-    }
-  }
+  for_each_line(text, source, "bad-assembly", [&](std::string_view line, int) {
+    LineReader reader(line);
+    assembler.read(reader);
+  });
   try {
     return std::move(assembler).finish();
   } catch (const UserError& error) {

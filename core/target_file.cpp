@@ -8,6 +8,7 @@
 #include "core/error.h"
 #include "core/file.h"
 #include "core/target_keys.h"
+#include "core/text.h"
 
 namespace systolix {
 namespace {
@@ -39,10 +40,8 @@ class YamlReader {
         read_map(document, "");
       }
     } catch (const YAML::Exception& error) {
-      fail("bad-target",
-           "{}: this is not valid YAML ({}); it needs plain spaces, not tabs or non-breaking ones, "
-           "and lines that end in LF or CRLF",
-           place(error.mark), error.msg);
+      fail("bad-target", "{}: this is not valid YAML ({}); {}", place(error.mark), error.msg,
+           kYamlAdvice);
     }
     if (lines_.empty()) fail("bad-target", "{}: the file sets no key", source_);
   }
@@ -91,20 +90,14 @@ std::string read_settings(const std::string& preset_or_file, TargetSettings& set
   return path.filename().string();
 }
 
-std::string trimmed(const std::string& text) {
-  const size_t first = text.find_first_not_of(' ');
-  return first == std::string::npos ? ""
-                                    : text.substr(first, text.find_last_not_of(' ') + 1 - first);
-}
-
 void apply_overrides(const std::vector<std::string>& overrides, TargetSettings& settings) {
   for (const std::string& text : overrides) {
     const size_t equals = text.find('=');
     if (equals == std::string::npos) {
       fail("bad-target", "--set {}: expected KEY=VALUE, such as array.rows=8", text);
     }
-    settings.set(trimmed(text.substr(0, equals)), trimmed(text.substr(equals + 1)),
-                 "--set " + text);
+    settings.set(std::string(trimmed(text.substr(0, equals))),
+                 std::string(trimmed(text.substr(equals + 1))), "--set " + text);
   }
 }
 

@@ -3,12 +3,11 @@
 #include <fmt/format.h>
 
 #include <bit>
-#include <charconv>
 #include <cmath>
 #include <functional>
-#include <optional>
 
 #include "core/error.h"
+#include "core/text.h"
 
 namespace systolix {
 namespace {
@@ -18,14 +17,6 @@ struct Key {
   std::string allowed;                          // completes "it must be"
   std::function<bool(const std::string&)> set;  // false if the text is not allowed
 };
-
-std::optional<double> parse_number(std::string_view text) {
-  if (text.starts_with('+')) text.remove_prefix(1);
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-  return value;
-}
 
 Key whole_number(std::string name, int& field, int min, int max) {
   return {std::move(name), fmt::format("a whole number from {} to {}", min, max),
@@ -56,8 +47,8 @@ Key real_number(std::string name, double& field, double min, double max) {
 }
 
 Key flag(std::string name, bool& field) {
-  return {std::move(name), "true or false", [&field](std::string text) {
-            for (char& letter : text) letter = static_cast<char>(std::tolower(letter));
+  return {std::move(name), "true or false", [&field](const std::string& given) {
+            const std::string text = lower_case(given);
             field = text == "true" || text == "yes" || text == "on" || text == "1";
             return field || text == "false" || text == "no" || text == "off" || text == "0";
           }};

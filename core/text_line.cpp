@@ -4,12 +4,12 @@
 #include <charconv>
 
 #include "core/error.h"
+#include "core/text.h"
 
 namespace systolix {
 namespace {
 
 constexpr std::string_view kSpace = " \t";
-constexpr std::string_view kNonBreakingSpace = "\xc2\xa0";
 constexpr std::string_view kHexDigits = "0123456789abcdef";
 
 bool is_control(unsigned char letter) { return letter < ' ' || letter == 0x7f; }

@@ -25,6 +25,12 @@ add_library(systolix_frontend
   passes/simplify_reshapes.cpp
   read_tensor.cpp
   simplify.cpp
+  synthetic/builder.cpp
+  synthetic/layer_list.cpp
+  synthetic/topology.cpp
 )
 systolix_add_schema(systolix_frontend tflite.fbs)
 target_link_libraries(systolix_frontend PUBLIC systolix_kernels)
+
+find_library(CSV_LIBRARY csv REQUIRED)
+target_link_libraries(systolix_frontend PRIVATE yaml-cpp ${CSV_LIBRARY})

@@ -20,6 +20,7 @@ add_library(systolix_sim
   random/target.cpp
   random/windows.cpp
   recorded_device.cpp
+  profile.cpp
   reference.cpp
   rtl_device.cpp
   timing.cpp

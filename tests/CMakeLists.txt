@@ -19,6 +19,7 @@ add_executable(systolix_tests
   frontend/import_test.cpp
   frontend/public_models_test.cpp
   frontend/simplify_test.cpp
+  frontend/synthetic_test.cpp
   kernels/evaluate_test.cpp
   kernels/move_test.cpp
   runtime/driver_test.cpp

@@ -1,0 +1,195 @@
+#include <csv.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <span>
+
+#include "core/error.h"
+#include "core/text.h"
+#include "frontend/synthetic/builder.h"
+#include "frontend/synthetic/synthetic.h"
+
+namespace systolix {
+namespace {
+
+using Row = std::vector<std::string>;
+
+// The numbers of a row, in SCALE-Sim's order and words.
+const std::vector<std::string_view> kConvolutionColumns{
+    "IFMAP Height", "IFMAP Width", "Filter Height", "Filter Width",
+    "Channels",     "Num Filter",  "Strides"};
+const std::vector<std::string_view> kMatrixColumns{"M", "N", "K"};
+
+char delimiter_of(std::string_view text) {
+  return std::ranges::max({',', ';', '\t'}, {},
+                          [&](char c) { return std::ranges::count(text, c); });
+}
+
+// Without a trailing comment or trailing empty cells.
+Row split(std::string_view line, char delimiter) {
+  Row row;
+  const auto add_cell = [](void* text, size_t size, void* cells) {
+    static_cast<Row*>(cells)->emplace_back(trimmed({static_cast<const char*>(text), size}));
+  };
+  csv_parser parser{};
+  csv_init(&parser, 0);
+  csv_set_delim(&parser, delimiter);
+  csv_set_space_func(&parser, [](unsigned char letter) { return letter == ' ' ? 1 : 0; });
+  csv_parse(&parser, line.data(), line.size(), add_cell, nullptr, &row);
+  csv_fini(&parser, add_cell, nullptr, &row);
+  csv_free(&parser);
+
+  for (size_t i = 0; i < row.size(); ++i) {
+    const size_t comment = row[i].find('#');
+    if (comment == std::string::npos || (i == 0 && comment > 0)) continue;  // a name may hold '#'
+    row[i] = std::string(trimmed(row[i].substr(0, comment)));
+    row.resize(i + 1);
+  }
+  while (!row.empty() && row.back().empty()) row.pop_back();
+  return row;
+}
+
+// Titles match whatever their case, spacing and plural.
+std::string title_key(std::string_view title) {
+  std::string key = lower_case(title);
+  std::erase_if(key, [](unsigned char letter) { return std::isalnum(letter) == 0; });
+  if (key.ends_with('s')) key.pop_back();
+  return key;
+}
+
+bool is_number(const std::string& cell) { return parse_number(cell).has_value(); }
+
+class Reader {
+ public:
+  void read(const Row& row, int line) {
+    if (row.empty()) return;
+    const bool is_data = std::any_of(row.begin() + 1, row.end(), is_number);
+    if (is_data || has_header_ || layers_ > 0) return read_layer(row, line);
+    if (row.size() <= kMatrixColumns.size()) return note({line}, "this is taken as a title");
+    has_header_ = true;
+    read_header(row, line);
+  }
+
+  Topology finish() && {
+    if (layers_ == 0) fail("bad-topology", "the file has no row of a layer");
+    if (!sparse_lines_.empty()) {
+      note(sparse_lines_, "the sparsity column is unused: every weight is stored and multiplied");
+    }
+    if (!extra_lines_.empty()) note(extra_lines_, "the cells after the layer's own are unused");
+    if (!depthwise_lines_.empty()) {
+      note(depthwise_lines_,
+           "this looks depthwise, but is read as an ordinary convolution, as SCALE-Sim does; "
+           "put DP in the name of a depthwise layer");
+    }
+    return {std::move(builder_).finish(), std::move(notes_)};
+  }
+
+ private:
+  void note(const std::vector<int>& lines, std::string_view text) {
+    constexpr size_t kListed = 4;
+    const size_t listed = std::min(lines.size(), kListed);
+    notes_.push_back(fmt::format(
+        "line{} {}{}: {}", lines.size() > 1 ? "s" : "",
+        fmt::join(std::span(lines).first(listed), ", "),
+        lines.size() > listed ? fmt::format(" and {} more", lines.size() - listed) : "", text));
+  }
+
+  void read_header(const Row& row, int line) {
+    const auto column_of = [&](std::string_view title) -> size_t {
+      return std::ranges::find(row, title_key(title), title_key) - row.begin();
+    };
+    for (const auto* titles : {&kConvolutionColumns, &kMatrixColumns}) {
+      std::vector<size_t> columns(titles->size());
+      std::ranges::transform(*titles, columns.begin(), column_of);
+      if (std::ranges::count(columns, row.size()) > 0) continue;
+      titles_ = titles;
+      columns_ = columns;
+      while (std::ranges::count(columns, name_column_) > 0) ++name_column_;
+      return;
+    }
+    note({line}, "the header's titles are not SCALE-Sim's, so the columns are taken in its order");
+  }
+
+  void choose_columns(const Row& first) {
+    const auto numbers = std::count_if(first.begin() + 1, first.end(), is_number);
+    titles_ = numbers > std::ssize(kMatrixColumns) ? &kConvolutionColumns : &kMatrixColumns;
+    columns_.resize(titles_->size());
+    std::iota(columns_.begin(), columns_.end(), 1);
+  }
+
+  std::vector<int32_t> numbers_in(const Row& row) const {
+    std::vector<int32_t> numbers;
+    for (size_t i = 0; i < columns_.size(); ++i) {
+      const std::string cell = columns_[i] < row.size() ? row[columns_[i]] : "";
+      const std::optional<int32_t> number = parse_count(cell);
+      if (!number) {
+        fail("bad-topology", "{} is {}; a row is a name and then positive whole numbers for {}",
+             (*titles_)[i], cell.empty() ? "missing" : fmt::format("'{}'", cell),
+             fmt::join(*titles_, ", "));
+      }
+      numbers.push_back(*number);
+    }
+    return numbers;
+  }
+
+  void read_layer(const Row& row, int line) {
+    if (titles_ == nullptr) choose_columns(row);
+    const std::vector<int32_t> n = numbers_in(row);
+    const std::string name = name_column_ < row.size() ? row[name_column_] : "";
+    if (const size_t next = std::max(name_column_, std::ranges::max(columns_)) + 1;
+        next < row.size()) {
+      (row[next].find(':') != std::string::npos ? sparse_lines_ : extra_lines_).push_back(line);
+    }
+    try {
+      if (titles_ == &kMatrixColumns) {
+        builder_.dense({name, builder_.input(name + "/input", {n[0], n[2]})}, n[1]);
+      } else {
+        add_convolution(name, n, line);
+      }
+    } catch (const UserError& error) {
+      fail("bad-topology", "the layer {}", error.what());
+    }
+    ++layers_;
+  }
+
+  void add_convolution(const std::string& name, const std::vector<int32_t>& n, int line) {
+    const int32_t channels = n[4];
+    const int32_t filters = n[5];
+    const Window window{{n[2], n[6]}, {n[3], n[6]}};
+    const SyntheticBuilder::Layer layer{name,
+                                        builder_.input(name + "/input", {1, n[0], n[1], channels})};
+    if (name.find("DP") != std::string::npos) {
+      builder_.depthwise(layer, window, Padding::kRoundUp, filters);
+      return;
+    }
+    builder_.convolution(layer, window, Padding::kRoundUp, filters);
+    if (filters == 1 && n[2] > 1 && n[3] > 1) depthwise_lines_.push_back(line);
+  }
+
+  SyntheticBuilder builder_;
+  const std::vector<std::string_view>* titles_ = nullptr;
+  std::vector<size_t> columns_;  // parallel to the titles
+  size_t name_column_ = 0;
+  bool has_header_ = false;
+  int layers_ = 0;
+  std::vector<int> sparse_lines_, extra_lines_, depthwise_lines_;
+  std::vector<std::string> notes_;
+};
+
+}  // namespace
+
+Topology read_topology(std::string_view text, const std::string& source) {
+  const char delimiter = delimiter_of(text);
+  Reader reader;
+  for_each_line(text, source, "bad-topology", [&](std::string_view line, int number) {
+    reader.read(split(line, delimiter), number);
+  });
+  try {
+    return std::move(reader).finish();
+  } catch (const UserError& error) {
+    fail("bad-topology", "{}: {}", source, error.what());
+  }
+}
+
+}  // namespace systolix
