@@ -6,6 +6,7 @@
 
 #include "frontend/edit.h"
 #include "frontend/passes/passes.h"
+#include "kernels/block_copy.h"
 #include "kernels/evaluate.h"
 #include "kernels/unary.h"
 
@@ -101,7 +102,7 @@ class LookupFormer {
       if (tensor.is_constant()) {
         std::optional<Value> scalar = uniform_value(tensor);
         if (!scalar) return std::nullopt;
-        inputs.push_back(std::move(*scalar));
+        inputs.push_back(broadcast(*scalar, {256}));  // ADD_N would not broadcast it
         continue;
       }
       if (!functions_.contains(id) && !is_8bit(tensor.type)) return std::nullopt;

@@ -91,6 +91,20 @@ TEST_CASE("a lookup follows its producer directly, ahead of any reshape", "[fron
   CHECK(graph.operators[1].inputs == graph.operators[0].outputs);
 }
 
+TEST_CASE("ADD_N of a tensor and a uniform constant becomes the right table", "[frontend]") {
+  Graph graph;
+  const Tensor tensor{"", DataType::kInt8, {3}, {{1}, {0}}, {}};
+  graph.tensors = {tensor, tensor, tensor};
+  graph.tensors[1].constant = Bytes(std::vector<int8_t>(3, 7));
+  graph.operators = {{OpKind::kAddN, {1, 0}, {2}, {}}};
+  graph.inputs = {{0, {}}};
+  graph.outputs = {{2, {}}};
+  graph = simplify(graph);
+  REQUIRE(work_of(graph) == "LOOKUP");
+  const Value input{DataType::kInt8, {3}, Bytes(std::vector<int8_t>{-9, 1, 125})};
+  CHECK(evaluate_graph(graph, {&input, 1})[0].bytes == Bytes(std::vector<int8_t>{-2, 8, 127}));
+}
+
 TEST_CASE("Keras models are 8-bit between their ends", "[frontend]") {
   for (const Fixture& example : fixtures("keras/")) {
     const Graph graph = simplify(example.import());
