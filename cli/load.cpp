@@ -8,6 +8,7 @@
 #include "cli/table.h"
 #include "core/error.h"
 #include "core/file.h"
+#include "core/graph_format.h"
 #include "core/program_file.h"
 #include "core/target_file.h"
 #include "core/text.h"
@@ -57,6 +58,14 @@ std::string read_shapes_file(const Options& options) {
   return read_text_file(options.file, kMaxBytes);
 }
 
+Graph load_shrunk_graph(const Options& options) {
+  if (options.changes_import()) fail("usage", "--shape, --cut-at and --rounding need a model");
+  Graph graph = deserialize_graph(read_file(options.file));
+  // The compiler indexes by these, and a file may say anything.
+  for (int32_t index = 0; Operator & op : graph.operators) op.origin = index++;
+  return graph;
+}
+
 }  // namespace
 
 Target target_of(const Options& options) {
@@ -88,6 +97,7 @@ Bytes read_model(const std::string& file) {
 Graph load_graph(const Options& options) {
   const std::string extension =
       lower_case(std::filesystem::path(options.file).extension().string());
+  if (extension == kGraphExtension) return load_shrunk_graph(options);
   if (extension == ".yaml" || extension == ".yml") {
     return read_layer_list(read_shapes_file(options), options.file);
   }

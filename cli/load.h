@@ -8,6 +8,9 @@
 
 namespace systolix::cli {
 
+// Of a graph that `verify --random` has shrunk, in the form of core/graph_format.h.
+constexpr std::string_view kGraphExtension = ".sxg";
+
 Target target_of(const Options& options);
 RtlOptions rtl_options_of(const Options& options);
 ImportOptions import_options_of(const Options& options);

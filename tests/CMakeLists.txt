@@ -10,6 +10,7 @@ add_executable(systolix_tests
   cli/export_test.cpp
   cli/parts_test.cpp
   cli/shell.cpp
+  cli/verify_test.cpp
   core/file_test.cpp
   core/graph_format_test.cpp
   core/isa_test.cpp
@@ -26,7 +27,9 @@ add_executable(systolix_tests
   runtime/runner_test.cpp
   sim/axi_memory_test.cpp
   sim/build_cache_test.cpp
+  sim/hang_test.cpp
   sim/instructions_test.cpp
+  sim/random_graphs_test.cpp
   sim/random_instructions_test.cpp
   sim/reference_test.cpp
   sim/rtl_device_test.cpp

@@ -8,9 +8,6 @@
 
 namespace systolix::cli {
 
-// The extension of a shrunk graph's file, which has the form of core/graph_format.h.
-constexpr std::string_view kGraphExtension = ".sxg";
-
 // Registers and memories start with random bits, which follow from --seed.
 VerifySettings settings_of(const Options& options);
 

@@ -22,18 +22,10 @@ Outcome finish(const Report& report, bool has_failed, const Options& options) {
   return {render(report, options), has_failed ? 1 : 0};
 }
 
-Graph load_shrunk_graph(const std::string& file) {
-  Graph graph = deserialize_graph(read_file(file));
-  // The compiler indexes by these, and a file may say anything.
-  for (int32_t index = 0; Operator & op : graph.operators) op.origin = index++;
-  return graph;
-}
-
 Outcome verify_model(const Options& options) {
   VerifySettings settings = settings_of(options);
   const Target target = target_of(options);
-  const Graph graph = options.file.ends_with(kGraphExtension) ? load_shrunk_graph(options.file)
-                                                              : load_graph(options);
+  const Graph graph = load_graph(options);
   const std::vector<Value> inputs =
       options.inputs.empty() ? random_inputs(graph, options.seed)
                              : read_inputs(tensors_at(graph, graph.inputs), options.inputs);

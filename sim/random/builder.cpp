@@ -1,7 +1,7 @@
 #include "sim/random/builder.h"
 
 #include <algorithm>
-#include <bitset>
+#include <array>
 #include <cmath>
 
 #include "core/error.h"
@@ -12,8 +12,13 @@
 namespace systolix::random_graphs {
 namespace {
 
-constexpr int kLargestBudget = 1 << 15;
 constexpr int kMostZooms = 8;
+
+// Most graphs outgrow a small scratchpad, and a few a middling one.
+int any_budget(Dice& dice) {
+  if (dice.one_in(4)) return dice.any_size(256);
+  return dice.one_in(24) ? dice.between(1 << 15, 1 << 17) : 128 * dice.any_size(256);
+}
 
 Range extent_of(const Value& value) {
   Range extent{255, -128};
@@ -24,11 +29,15 @@ Range extent_of(const Value& value) {
   return extent;
 }
 
-// Whether wrong arithmetic or addressing would likely go unseen in a value.
-bool is_dull(const Value& value) {
-  std::bitset<256> seen;
-  for (const uint8_t byte : value.bytes) seen.set(byte);
-  return seen.count() < std::min<size_t>(1 + value.bytes.size() / 8, 4);
+// Whether wrong arithmetic or addressing would likely go unseen in a value: it has few different
+// bytes, or is mostly one that does not stand for zero, as a saturated value is.
+bool is_dull(const Tensor& tensor, const Value& value) {
+  if (!is_8bit(value.type) || value.bytes.size() < 8) return false;
+  std::array<size_t, 256> counts{};
+  for (const uint8_t byte : value.bytes) ++counts[byte];
+  if (std::ranges::count(counts, 0) > 256 - 3) return true;
+  counts[static_cast<uint8_t>(tensor.zero_point())] = 0;
+  return 2 * std::ranges::max(counts) > value.bytes.size();
 }
 
 }  // namespace
@@ -41,7 +50,7 @@ Operator operation(OpKind kind, std::vector<TensorId> inputs, Options options,
 Builder::Builder(uint32_t seed)
     : seed_(seed),
       dice_(seed),
-      budget_(dice_.one_in(4) ? dice_.any_size(256) : 128 * dice_.any_size(kLargestBudget / 128)),
+      budget_(any_budget(dice_)),
       is_dyadic_(dice_.one_in(4)),
       is_wild_(dice_.one_in(5)) {}
 
@@ -80,7 +89,8 @@ std::vector<TensorId> Builder::operands() const {
   std::vector<TensorId> ids;
   for (TensorId id = 0; id < std::ssize(graph_.tensors); ++id) {
     const Tensor& candidate = graph_.tensors[id];
-    if (is_8bit(candidate.type) && !candidate.is_constant()) ids.push_back(id);
+    if (is_8bit(candidate.type) && !candidate.is_constant() && candidate.rank() > 0)
+      ids.push_back(id);
   }
   return ids;
 }
@@ -168,7 +178,7 @@ void Builder::evaluate_last() {
 std::vector<TensorId> Builder::add(Operator op, std::vector<Tensor> results) {
   append(op, std::move(results));
   evaluate_last();
-  for (const TensorId id : op.outputs) need(!is_8bit(values_[id].type) || !is_dull(values_[id]));
+  for (const TensorId id : op.outputs) need(!is_dull(graph_.tensors[id], values_[id]));
   return op.outputs;
 }
 
@@ -182,7 +192,7 @@ TensorId Builder::add_fitted(Operator op, Shape shape, DataType type, float step
   const TensorId id = op.outputs[0];
   fit_quantization(id);
   evaluate_last();
-  need(!is_dull(values_[id]));
+  need(!is_dull(graph_.tensors[id], values_[id]));
   return id;
 }
 
@@ -192,7 +202,7 @@ void Builder::requantize_last(Quantization quantization) {
   need(ratio > 0.4F && ratio < 8);
   graph_.tensors[id].quantization = std::move(quantization);
   evaluate_last();
-  need(!is_dull(values_[id]));
+  need(!is_dull(graph_.tensors[id], values_[id]));
 }
 
 // Zooms until the values fill a good part of the range without touching its ends, and then takes

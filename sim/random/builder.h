@@ -33,7 +33,7 @@ class Builder {
   Tensor tensor(TensorId id) const { return graph_.tensors[id]; }
   Shape shape(TensorId id) const { return graph_.tensors[id].shape; }
 
-  // Computed 8-bit tensors and inputs. The newest is the likeliest operand.
+  // Computed 8-bit tensors and inputs, but no scalars. The newest is the likeliest operand.
   std::vector<TensorId> operands() const;
   TensorId pick();
   TensorId pick_image();  // of four axes

@@ -177,28 +177,6 @@ TEST_CASE("the manual's assembly example runs", "[cli]") {
         Bytes(std::vector<int8_t>{2, 4, 6, 8, -10, 12, 14, 127}));
 }
 
-TEST_CASE("verify passes on the RTL, with the estimated cycles", "[cli][rtl]") {
-  const json report = json_of(Shell(), "verify model.tflite --target tiny --seed 3");
-  CHECK(report["match"] == true);
-  CHECK(report["cycles"] == report["estimated_cycles"]);
-  CHECK(report["comparisons"][0]["engine"] == "rtl");
-  CHECK(report["comparisons"][1]["tensors_compared"] > 4);
-}
-
-TEST_CASE("verify fails on faulty RTL, and blames it", "[cli][.full]") {
-  const Shell shell;
-  fs::copy(fs::path(SYSTOLIX_SOURCE_DIR) / "rtl", shell / "rtl");
-  std::string padder = read_text_file(shell / "rtl/sx_padder.sv");
-  const std::string right = "{LANES{pad}}";
-  write_file(shell / "rtl/sx_padder.sv",
-             padder.replace(padder.find(right), right.size(), "{LANES{~pad}}"));
-  const Finish finish = shell.run("verify model.tflite --target tiny --cut-at 12",
-                                  "SYSTOLIX_RTL_DIR=rtl SYSTOLIX_CACHE=\"$PWD/cache\"");
-  CHECK(finish.status == 1);
-  CHECK_THAT(finish.out, contains("operator 0 (CONV_2D)"));
-  CHECK_THAT(finish.out, contains("suspect the RTL"));
-}
-
 TEST_CASE("inspect says where each operator runs, for any model", "[cli]") {
   const Shell shell;
   const json operators =
