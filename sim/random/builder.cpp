@@ -206,7 +206,7 @@ void Builder::requantize_last(Quantization quantization) {
 }
 
 // Zooms until the values fill a good part of the range without touching its ends, and then takes
-// about their extent, so that a few may saturate.
+// about their extent, so that a few of many may saturate.
 void Builder::fit_quantization(TensorId id) {
   Tensor& result = graph_.tensors[id];
   float& scale = result.quantization.scales[0];
@@ -224,7 +224,8 @@ void Builder::fit_quantization(TensorId id) {
       need(below + above > 0 || zoom < 2);
       scale /= 8;
     } else {
-      scale = styled(scale * static_cast<float>(below + above) / 255 * dice_.real(0.8F, 1.25F));
+      const float room = result.elements() < 16 ? dice_.real(1.5F, 3) : dice_.real(0.8F, 1.25F);
+      scale = styled(scale * static_cast<float>(below + above) / 255 * room);
       const int nudge = dice_.one_in(4) ? dice_.between(-40, 40) : 0;
       zero_point = range.clamp(range.min + 255 * below / (below + above) + nudge);
       return;
