@@ -33,7 +33,7 @@ constexpr int kScratchpadLatency = 4;  // Cycles from a scratchpad read's reques
 constexpr int kStoreLatency = 8;  // Cycles from the grant of a write burst to its first beat.
 constexpr int kPrepareDelay = 3;  // Cycles from the start of a tile until the next one's weights may load.
 constexpr int kPrepareLead = 2;  // Cycles from the start of a tile's weight load until the tile may start.
-constexpr int kPipelineLatency = 20;  // Cycles from a step's issue to its write, besides one for each array row.
+constexpr int kPipelineLatency = 21;  // Cycles from a step's issue to its write, besides one for each array row.
 
 enum class Region : uint8_t {
   kConstants,  // The program's instructions, weights and constant tensors.

@@ -21,7 +21,7 @@ constants:
   store_latency: [8, Cycles from the grant of a write burst to its first beat.]
   prepare_delay: [3, Cycles from the start of a tile until the next one's weights may load.]
   prepare_lead: [2, Cycles from the start of a tile's weight load until the tile may start.]
-  pipeline_latency: [20, "Cycles from a step's issue to its write, besides one for each array row."]
+  pipeline_latency: [21, "Cycles from a step's issue to its write, besides one for each array row."]
 
 enums:
   region:

@@ -24,9 +24,10 @@ module sx_array
     localparam int LANES = max(ROWS, COLUMNS)
 ) (
     input  logic                      clk_i,
-    // An array with a single line has no use for the line's length.
+    // A single line has no use for the line's length, nor plain cells for the weights' mode.
     // verilator lint_off UNUSEDSIGNAL
     input  array_step_t               step_i,                // one cycle before its operands
+    input  logic                      weights_depthwise_i,
     // verilator lint_on UNUSEDSIGNAL
     input  logic        [8*LANES-1:0] operands_i,
     input  logic        [   ROWS-1:0] weight_row_i,
@@ -66,17 +67,26 @@ module sx_array
 
   assign lines[0] = operands_i[8*COLUMNS-1:0];
   if (LINES > 1) begin : g_lines
+    // A buffer's data follows its read by two cycles, the second being for the way to the cells.
+    localparam int LATENCY = 2;
+
     logic [LINE_BITS-1:0] position_q = '0;
     logic [LINE_BITS-1:0] length[LINES];
+    logic in_use_q;
 
-    always_ff @(posedge clk_i) position_q <= position_q + 1'b1;
+    always_ff @(posedge clk_i) begin
+      position_q <= position_q + 1'b1;
+      in_use_q   <= depthwise[ROWS-1:0] != '0;
+    end
     assign length[0] = step_i.line_length;
 
     for (genvar g = 1; g < LINES; g++) begin : g_line
+      logic [8*COLUMNS-1:0] line, line_q;
+
       // The length of the step that reaches this group's first row when the read's data does.
       sx_delay #(
           .BITS  (LINE_BITS),
-          .CYCLES(LINE_TAPS)
+          .CYCLES(g == 1 ? LINE_TAPS + 1 - LATENCY : LINE_TAPS)
       ) u_length (
           .clk_i,
           .data_i(length[g-1]),
@@ -89,14 +99,16 @@ module sx_array
           .DEPTH(LINE_DEPTH)
       ) u_buffer (
           .clk_i,
-          .write_i(depthwise != '0),
+          .write_i(in_use_q),
           .write_index_i(position_q),
-          .write_mask_i('1),
           .write_data_i(lines[g-1]),
-          .read_i(depthwise != '0),
-          .read_index_i(position_q - length[g] - LINE_BITS'(LINE_TAPS - 1)),
-          .read_data_o(lines[g])
+          .read_i(in_use_q),
+          .read_index_i(position_q - length[g] - LINE_BITS'(LINE_TAPS - LATENCY)),
+          .read_data_o(line)
       );
+
+      always_ff @(posedge clk_i) if (in_use_q) line_q <= line;
+      assign lines[g] = line_q;
     end
   end
 
@@ -106,18 +118,20 @@ module sx_array
     for (genvar r = 0; r < ROWS; r += 2) begin : g_row
       localparam int LINE = r / LINE_TAPS < LINES ? r / LINE_TAPS : LINES - 1;
 
-      for (genvar c = 0; c < COLUMNS; c += 2) begin : g_column
-        sx_packed_cells u_cells (
-            .clk_i,
-            .load_i(weight_row_i[r+:2]),
-            .weights_i({weights_i[c+1], weights_i[c]}),
-            .swap_i(swap[r+:2]),
-            .depthwise_i(depthwise[r+1+:2] != '0),
-            .row_operands_i({skewed[r+1], skewed[r]}),
-            .column_operands_i(lines[LINE][8*c+:16]),
-            .products_o({products[r+1][c+1], products[r+1][c], products[r][c+1], products[r][c]})
-        );
-      end
+      sx_packed_rows #(
+          .COLUMNS(COLUMNS)
+      ) u_rows (
+          .clk_i,
+          .load_i(weight_row_i[r+:2]),
+          .load_depthwise_i(weights_depthwise_i),
+          .weights_i,
+          .swap_i(swap[r+:2]),
+          .depthwise_i(depthwise[r+:2]),
+          .row_operands_i({skewed[r+1], skewed[r]}),
+          .column_operands_i(lines[LINE]),
+          .upper_products_o(products[r]),
+          .lower_products_o(products[r+1])
+      );
     end
   end else begin : g_plain
     for (genvar r = 0; r < ROWS; r++) begin : g_row

@@ -39,7 +39,12 @@ module sx_burst_arbiter
 
   logic [REQUESTERS-1:0] eligible;
   logic picked_q, transfers_next_q;
+  // The region is looked up with the grant, so its own field is left unread.
+  // verilator lint_off UNUSEDSIGNAL
   burst_t burst_q;
+  // verilator lint_on UNUSEDSIGNAL
+  logic [31:PAGE_BITS] base_q;
+  logic [31:0] size_q;
 
   always_comb begin
     eligible = reads_full_i ? '0 : request_i;
@@ -47,11 +52,11 @@ module sx_burst_arbiter
       eligible[TRANSFERS] = request_i[TRANSFERS] && !writes_full_i;
     end
     if (transfers_next_q && eligible[TRANSFERS]) eligible[WEIGHTS] = 1'b0;
-    if (picked_q || stop_i) eligible = '0;
     grant_o = '0;
     for (int i = REQUESTERS - 1; i >= 0; i--) begin
       if (eligible[i]) grant_o = REQUESTERS'(1) << i;
     end
+    if (picked_q || stop_i) grant_o = '0;
   end
 
   logic advance, inside_region, is_write;
@@ -59,7 +64,7 @@ module sx_burst_arbiter
 
   assign advance = picked_q && !arvalid_o && !awvalid_o;
   assign last_offset = {burst_q.offset[31:PAGE_BITS], burst_q.last};
-  assign inside_region = last_offset >> LANE_BITS < region_size_i[burst_q.region] >> LANE_BITS;
+  assign inside_region = last_offset >> LANE_BITS < size_q >> LANE_BITS;
   assign is_write = burst_q.client == CLIENT_STORE;
   assign read_issued_o = advance && inside_region && !is_write;
   assign write_issued_o = advance && inside_region && is_write;
@@ -77,12 +82,18 @@ module sx_burst_arbiter
       };
 
   always_ff @(posedge clk_i) begin
-    for (int i = 0; i < REQUESTERS; i++) begin
-      if (grant_o[i]) burst_q <= burst_i[i];
+    if (!picked_q) begin
+      for (int i = REQUESTERS - 1; i >= 0; i--) begin
+        if (eligible[i] || i == REQUESTERS - 1) begin
+          burst_q <= burst_i[i];
+          base_q  <= region_base_i[burst_i[i].region][31:PAGE_BITS];
+          size_q  <= region_size_i[burst_i[i].region];
+        end
+      end
     end
     if (advance) begin
       address_o <= {
-        region_base_i[burst_q.region][31:PAGE_BITS] + burst_q.offset[31:PAGE_BITS],
+        base_q + burst_q.offset[31:PAGE_BITS],
         burst_q.offset[PAGE_BITS-1:LANE_BITS],
         LANE_BITS'(0)
       };
@@ -91,10 +102,19 @@ module sx_burst_arbiter
     if (rst_i) begin
       {picked_q, transfers_next_q, arvalid_o, awvalid_o} <= '0;
     end else begin
-      picked_q <= eligible != '0 || (picked_q && !advance);
+      picked_q <= picked_q ? !advance : eligible != '0 && !stop_i;
       if (grant_o[WEIGHTS] || grant_o[TRANSFERS]) transfers_next_q <= grant_o[WEIGHTS];
       arvalid_o <= read_issued_o || (arvalid_o && !arready_i);
       awvalid_o <= write_issued_o || (awvalid_o && !awready_i);
     end
   end
+
+  address_waits_for_ready :
+  assert property (@(posedge clk_i) disable iff (rst_i)
+      (arvalid_o && !arready_i) || (awvalid_o && !awready_i) |=>
+      $stable({address_o, length_o, arvalid_o, awvalid_o}));
+
+  burst_stays_in_its_page :
+  assert property (@(posedge clk_i) disable iff (rst_i) arvalid_o || awvalid_o |->
+      int'(address_o[PAGE_BITS-1:0]) + int'(length_o) * BUS_BYTES < REGION_ALIGNMENT);
 endmodule

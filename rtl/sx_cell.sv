@@ -1,5 +1,5 @@
 // One multiplier of the array, with a shadow weight that loads while the active one is in use.
-// The product follows the operand by two cycles; a swap comes with the first operand that it serves.
+// The product follows the operand by two cycles; a swap comes with the first operand it serves.
 module sx_cell
   import sx_pkg::*;
 (

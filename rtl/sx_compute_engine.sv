@@ -50,8 +50,9 @@ module sx_compute_engine
   localparam int AT_CONTROL = 4;
   localparam int AT_OPERANDS = 3 + SCRATCHPAD_LATENCY;
   localparam int AT_ACCUMULATORS = AT_OPERANDS + ROWS - 1;
+  localparam int AT_DECODE = AT_ACCUMULATORS - 1;
   localparam int AT_OUTPUT = AT_ACCUMULATORS + 4;
-  localparam int AT_WRITE = AT_OUTPUT + 10;
+  localparam int AT_WRITE = AT_OUTPUT + 11;
 
   if (AT_WRITE != ROWS + PIPELINE_LATENCY) begin : g_check_latency
     $error("PIPELINE_LATENCY, which the timing model uses, is not this pipeline's");
@@ -93,6 +94,7 @@ module sx_compute_engine
 
   row_kind_t row_kind;
   logic [ROWS-1:0] weight_row;
+  logic weights_depthwise;
   weight_t weights[COLUMNS];
 
   sx_weight_loader #(
@@ -104,12 +106,14 @@ module sx_compute_engine
       .prepare_i(claim_o),
       .rows_i(rows),
       .zero_i(instruction_i.zero),
+      .depthwise_i(instruction_i.op == COMPUTE_OP_DEPTHWISE),
       .ready_o(loader_ready),
       .read_o(read_row_o),
       .last_row_o,
       .row_i,
       .kind_o(row_kind),
       .weight_row_o(weight_row),
+      .depthwise_o(weights_depthwise),
       .weights_o(weights)
   );
 
@@ -170,6 +174,7 @@ module sx_compute_engine
   ) u_array (
       .clk_i,
       .step_i(array_step),
+      .weights_depthwise_i(weights_depthwise),
       .operands_i(operands),
       .weight_row_i(weight_row),
       .weights_i(weights),
@@ -192,7 +197,7 @@ module sx_compute_engine
 
   sx_delay #(
       .BITS  ($bits(sum_step_t)),
-      .CYCLES(AT_ACCUMULATORS - AT_CONTROL)
+      .CYCLES(AT_DECODE - AT_CONTROL)
   ) u_sum_step (
       .clk_i,
       .data_i(issued_sum_step),
@@ -201,7 +206,7 @@ module sx_compute_engine
 
   sx_flag_delay #(
       .BITS  ($bits(step_flags_t)),
-      .CYCLES(AT_ACCUMULATORS - AT_CONTROL)
+      .CYCLES(AT_DECODE - AT_CONTROL)
   ) u_sum_flags (
       .clk_i,
       .rst_i,
@@ -211,7 +216,8 @@ module sx_compute_engine
 
   sx_accumulators #(
       .COLUMNS(COLUMNS),
-      .DEPTH  (ACCUMULATOR_DEPTH)
+      .DEPTH(ACCUMULATOR_DEPTH),
+      .WIDE_DSP(PACK_DSP)
   ) u_accumulators (
       .clk_i,
       .rst_i,
@@ -230,7 +236,7 @@ module sx_compute_engine
 
   sx_delay #(
       .BITS  ($bits(output_step_t)),
-      .CYCLES(AT_OUTPUT - AT_CONTROL)
+      .CYCLES(AT_OUTPUT - 1 - AT_CONTROL)
   ) u_output_step (
       .clk_i,
       .data_i(issued_output_step),
@@ -238,7 +244,7 @@ module sx_compute_engine
   );
 
   sx_flag_delay #(
-      .CYCLES(AT_OUTPUT - AT_ACCUMULATORS)
+      .CYCLES(AT_OUTPUT - 1 - AT_DECODE)
   ) u_starts_output_tile (
       .clk_i,
       .rst_i,
@@ -264,7 +270,7 @@ module sx_compute_engine
   );
 
   sx_flag_delay #(
-      .CYCLES(AT_WRITE - AT_ACCUMULATORS)
+      .CYCLES(AT_WRITE - AT_DECODE)
   ) u_done (
       .clk_i,
       .rst_i,

@@ -1,5 +1,5 @@
 // A short queue in distributed RAM. An entry is at the head one cycle after its push. The user
-// counts credits, so there is no overflow check.
+// counts credits, so nothing here guards against an overflow.
 module sx_fifo #(
     parameter int BITS  = 8,
     parameter int DEPTH = 8   // a power of two
@@ -38,4 +38,10 @@ module sx_fifo #(
       if (push_i != pop_i) count_q <= push_i ? count_q + 1'b1 : count_q - 1'b1;
     end
   end
+
+  never_overflows :
+  assert property (@(posedge clk_i) disable iff (rst_i) push_i |-> !full_o);
+
+  never_underflows :
+  assert property (@(posedge clk_i) disable iff (rst_i) pop_i |-> !empty_o);
 endmodule

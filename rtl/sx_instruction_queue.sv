@@ -79,7 +79,6 @@ module sx_instruction_queue
       .clk_i,
       .write_i(beat_i),
       .write_index_i(write_q),
-      .write_mask_i('1),
       .write_data_i(data_i),
       .read_i(read),
       .read_index_i(read_q),

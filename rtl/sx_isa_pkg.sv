@@ -18,7 +18,7 @@ package sx_isa_pkg;
   localparam int STORE_LATENCY = 8;  // Cycles from the grant of a write burst to its first beat.
   localparam int PREPARE_DELAY = 3;  // Cycles from the start of a tile until the next one's weights may load.
   localparam int PREPARE_LEAD = 2;  // Cycles from the start of a tile's weight load until the tile may start.
-  localparam int PIPELINE_LATENCY = 20;  // Cycles from a step's issue to its write, besides one for each array row.
+  localparam int PIPELINE_LATENCY = 21;  // Cycles from a step's issue to its write, besides one for each array row.
 
   typedef enum logic [1:0] {
     REGION_CONSTANTS = 2'd0,  // The program's instructions, weights and constant tensors.

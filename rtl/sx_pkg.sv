@@ -6,6 +6,7 @@ package sx_pkg;
   localparam int REGIONS = 4;
   localparam int STREAMS = 3;
   localparam int PAGE_BITS = $clog2(REGION_ALIGNMENT);
+  localparam int DSP_BITS = 17;  // the widest unsigned operand that every DSP block takes
 
   typedef logic [23:0] address_t;  // a byte of the scratchpad
   typedef logic [5:0] lane_t;  // a byte of one scratchpad access
@@ -13,6 +14,10 @@ package sx_pkg;
 
   function automatic int max(int a, int b);
     return a > b ? a : b;
+  endfunction
+
+  function automatic logic uses_array(compute_op_e op);
+    return op inside {COMPUTE_OP_CONVOLVE, COMPUTE_OP_DEPTHWISE};
   endfunction
 
   // Who asks for a burst. The first three are the instruction streams, in register order.

@@ -45,9 +45,13 @@ module sx_registers
   endfunction
 
   // Writes: the port is ready for one cycle once both the address and the data are offered.
+  logic idle_q = 1'b1;  // from power-up, which keeps the engines' assertions off until a run
   logic busy, command;
+  logic [3:0][7:0] data;
 
-  assign busy = !engines_rst_o;
+  assign engines_rst_o = idle_q;
+  assign busy = !idle_q;
+  assign data = wdata_i;
   assign command = awready_o && wstrb_i[0] && selects(awaddr_i, REG_CONTROL, 0);
 
   always_ff @(posedge clk_i) begin
@@ -58,12 +62,12 @@ module sx_registers
       for (int b = 0; b < 4; b++) begin
         if (wstrb_i[b]) begin
           for (int i = 0; i < REGIONS; i++) begin
-            if (selects(awaddr_i, REG_REGION_BASE, i)) region_base_o[i][8*b+:8] <= wdata_i[8*b+:8];
-            if (selects(awaddr_i, REG_REGION_SIZE, i)) region_size_o[i][8*b+:8] <= wdata_i[8*b+:8];
+            if (selects(awaddr_i, REG_REGION_BASE, i)) region_base_o[i][8*b+:8] <= data[b];
+            if (selects(awaddr_i, REG_REGION_SIZE, i)) region_size_o[i][8*b+:8] <= data[b];
           end
           for (int i = 0; i < STREAMS; i++) begin
-            if (selects(awaddr_i, REG_STREAM_START, i)) stream_start_o[i][8*b+:8] <= wdata_i[8*b+:8];
-            if (selects(awaddr_i, REG_STREAM_END, i)) stream_end_o[i][8*b+:8] <= wdata_i[8*b+:8];
+            if (selects(awaddr_i, REG_STREAM_START, i)) stream_start_o[i][8*b+:8] <= data[b];
+            if (selects(awaddr_i, REG_STREAM_END, i)) stream_end_o[i][8*b+:8] <= data[b];
           end
         end
       end
@@ -84,17 +88,17 @@ module sx_registers
 
   always_ff @(posedge clk_i) begin
     if (rst_i) begin
-      engines_rst_o <= 1'b1;
+      idle_q <= 1'b1;
       {irq_o, stop_o, finished_q} <= '0;
       fault_q <= FAULT_NONE;
     end else if (start) begin
-      engines_rst_o <= 1'b0;
+      idle_q <= 1'b0;
       {irq_o, stop_o, finished_q} <= '0;
       fault_q <= FAULT_NONE;
     end else if (!busy) begin
       if (command && wdata_i[CONTROL_ACKNOWLEDGE_BIT]) irq_o <= 1'b0;
     end else if (finished_q) begin
-      engines_rst_o <= 1'b1;
+      idle_q <= 1'b1;
       irq_o <= 1'b1;
     end else begin
       finished_q <= bus_idle_i && (engines_idle_i || stop_o);

@@ -1,4 +1,4 @@
-// The on-chip memory for activations. It reads and writes WIDTH bytes at any byte address.
+// The on-chip memory for activations. It reads and writes up to WIDTH bytes at any byte address.
 //
 // Consecutive WIDTH-byte words alternate between an even and an odd half, so a vector that spans
 // two words needs each half once:
@@ -11,140 +11,172 @@
 // programs keep the two users of a port apart. The transfer side wins a port, because the compute
 // side may read lanes that it does not need from a neighbouring bank.
 //
-// Read data follows its request by SCRATCHPAD_LATENCY cycles.
+//     cycle 0  split the access into words     cycle 3  gather the bytes from the banks
+//     cycle 1  address the RAMs; a write ends  cycle 4  turn the first byte to lane 0
+//     cycle 2  pick each bank's bytes
 module sx_scratchpad
   import sx_pkg::*;
 #(
-    parameter int WIDTH = 16,
+    parameter int COMPUTE_READ_BYTES = 16,
+    parameter int COMPUTE_WRITE_BYTES = 16,
+    parameter int TRANSFER_BYTES = 16,
     parameter int BYTES = 65536,
-    parameter int BANK_BYTES = 16384,
-    localparam int COMPUTE = 0,
-    localparam int TRANSFER = 1
+    parameter int BANK_BYTES = 16384
 ) (
-    input  logic                 clk_i,
-    input  access_t              read_i      [2],
-    output logic   [8*WIDTH-1:0] read_data_o [2],
-    input  access_t              write_i     [2],
-    input  logic   [8*WIDTH-1:0] write_data_i[2]
+    input  logic                                clk_i,
+    input  logic                                running_i,  // for the assertion
+    input  access_t                             compute_read_i,
+    output logic    [ 8*COMPUTE_READ_BYTES-1:0] compute_data_o,
+    input  access_t                             compute_write_i,
+    input  logic    [8*COMPUTE_WRITE_BYTES-1:0] compute_data_i,
+    input  access_t                             transfer_read_i,
+    output logic    [     8*TRANSFER_BYTES-1:0] transfer_data_o,
+    input  access_t                             transfer_write_i,
+    input  logic    [     8*TRANSFER_BYTES-1:0] transfer_data_i
 );
+  localparam int WIDTH = max(max(COMPUTE_READ_BYTES, COMPUTE_WRITE_BYTES), TRANSFER_BYTES);
   localparam int BANKS = (BYTES + BANK_BYTES - 1) / BANK_BYTES;
-  localparam int BANK_BITS = max($clog2(BANKS), 1);
   localparam int INDEX_BITS = $clog2(BANK_BYTES / WIDTH / 2);
-  localparam int LANE_BITS = $clog2(WIDTH);
+  localparam int COMPUTE = 0, TRANSFER = 1;
 
   typedef logic [8*WIDTH-1:0] word_t;
 
-  // One half's share of an access.
-  typedef struct packed {
-    logic valid;
-    logic [BANK_BITS-1:0] bank;
-    logic [INDEX_BITS-1:0] index;
-  } half_access_t;
+  word_t picked_q[BANKS];  // the bytes that were asked of each bank, and zeros
 
-  // These read only the address and lane bits that this size of scratchpad has.
-  // verilator lint_off UNUSEDSIGNAL
+  for (genvar u = COMPUTE; u <= TRANSFER; u++) begin : g_user
+    localparam int READ_BYTES = u == COMPUTE ? COMPUTE_READ_BYTES : TRANSFER_BYTES;
+    localparam int WRITE_BYTES = u == COMPUTE ? COMPUTE_WRITE_BYTES : TRANSFER_BYTES;
+    localparam int READ_BITS = $clog2(READ_BYTES), WRITE_BITS = $clog2(WRITE_BYTES);
 
-  // Whether `half` holds the second of the two words that an access may span.
-  function automatic logic is_second(access_t access, logic half);
-    return access.address[LANE_BITS] != half;
-  endfunction
+    access_t read, write;
+    logic [8*READ_BYTES-1:0] read_data;
+    logic [8*WRITE_BYTES-1:0] write_data;
 
-  // A lane's position in those two words.
-  function automatic logic [LANE_BITS:0] position(access_t access, lane_t lane);
-    return (LANE_BITS + 1)'(access.address[LANE_BITS-1:0]) + (LANE_BITS + 1)'(lane);
-  endfunction
-
-  function automatic half_access_t share(access_t access, logic half);
-    address_t pair = (access.address + (half ? '0 : address_t'(WIDTH))) >> LANE_BITS + 1;
-    logic used = is_second(access, half) ? position(access, access.last_lane) >= (LANE_BITS + 1)'(WIDTH)
-                                         : position(access, access.first_lane) < (LANE_BITS + 1)'(WIDTH);
-    return {access.valid && used, (BANK_BITS + INDEX_BITS)'(pair)};
-  endfunction
-
-  function automatic logic [WIDTH-1:0] share_mask(access_t access, logic half);
-    logic [2*WIDTH-1:0] lanes = {2 * WIDTH{1'b1}} << position(access, access.first_lane) &
-        ~({2 * WIDTH{1'b1}} << 1 << position(access, access.last_lane));
-    return is_second(access, half) ? lanes[WIDTH+:WIDTH] : lanes[0+:WIDTH];
-  endfunction
-
-  // verilator lint_on UNUSEDSIGNAL
-
-  function automatic word_t rotate_down(word_t word, logic [LANE_BITS-1:0] lanes);
-    word_t result = word;
-    for (int i = 0; i < LANE_BITS; i++) begin
-      if (lanes[i]) result = result >> (8 << i) | result << 8 * WIDTH - (8 << i);
+    if (u == COMPUTE) begin : g_compute
+      assign {read, write, write_data} = {compute_read_i, compute_write_i, compute_data_i};
+      assign compute_data_o = read_data;
+    end else begin : g_transfer
+      assign {read, write, write_data} = {transfer_read_i, transfer_write_i, transfer_data_i};
+      assign transfer_data_o = read_data;
     end
-    return result;
-  endfunction
 
-  half_access_t read_q[2][2], write_q[2][2];  // [port][half]
-  logic [WIDTH-1:0] write_mask_q[2][2];
-  word_t write_data_q[2];
-  word_t bank_data[2][2**BANK_BITS];  // [half][bank]
+    logic [BANKS-1:0] read_banks, write_banks, read_bank[2], write_bank[2];
+    logic [INDEX_BITS-1:0] read_index[2], write_index[2];
+    logic [WIDTH-1:0] read_bytes[2], write_bytes[2];
 
-  for (genvar port = 0; port < 2; port++) begin : g_port
+    sx_access_splitter #(
+        .WIDTH(WIDTH),
+        .BANKS(BANKS),
+        .INDEX_BITS(INDEX_BITS)
+    ) u_read (
+        .clk_i,
+        .access_i(read),
+        .banks_o (read_banks),
+        .bank_o  (read_bank),
+        .index_o (read_index),
+        .bytes_o (read_bytes)
+    );
+
+    sx_access_splitter #(
+        .WIDTH(WIDTH),
+        .BANKS(BANKS),
+        .INDEX_BITS(INDEX_BITS)
+    ) u_write (
+        .clk_i,
+        .access_i(write),
+        .banks_o (write_banks),
+        .bank_o  (write_bank),
+        .index_o (write_index),
+        .bytes_o (write_bytes)
+    );
+
+    // A vector that is narrower than a word is turned within its own width. Repeated across the
+    // word for a write, or folded back for a read, it then has every byte in its place.
+    logic [8*WRITE_BYTES-1:0] turned_q;
+    logic [8*READ_BYTES-1:0] gathered_q;
+    logic [2:1][BANKS-1:0] won_q;
+    logic [4:1][READ_BITS-1:0] alignment_q;
+
+    function automatic logic [8*READ_BYTES-1:0] gather(logic [BANKS-1:0] banks);
+      logic [8*READ_BYTES-1:0] vector = '0;
+      for (int b = 0; b < BANKS; b++) begin
+        for (int i = 0; i < WIDTH; i += READ_BYTES) begin
+          if (banks[b]) vector |= picked_q[b][8*i+:8*READ_BYTES];
+        end
+      end
+      return vector;
+    endfunction
+
     always_ff @(posedge clk_i) begin
-      for (int half = 0; half < 2; half++) begin
-        read_q[port][half]  <= share(read_i[port], half[0]);
-        write_q[port][half] <= share(write_i[port], half[0]);
-        if (write_i[port].valid) write_mask_q[port][half] <= share_mask(write_i[port], half[0]);
+      if (write.valid) begin
+        turned_q <= (8 * WRITE_BYTES)'(
+            {2{write_data}} >> {-write.address[WRITE_BITS-1:0], 3'b000});
       end
-      if (write_i[port].valid) begin
-        write_data_q[port] <= rotate_down(write_data_i[port], -write_i[port].address[LANE_BITS-1:0]);
-      end
+      won_q <= {won_q[1], u == COMPUTE ? read_banks & ~g_user[TRANSFER].read_banks : read_banks};
+      alignment_q <= {alignment_q[3:1], read.address[READ_BITS-1:0]};
+      gathered_q <= gather(won_q[2]);
     end
 
-    logic [2:0] reading_q;
-    logic [2:0][LANE_BITS:0] alignment_q;
-    logic [BANK_BITS-1:0] bank_q[2];
-    word_t half_data_q[2];
+    assign read_data = (8 * READ_BYTES)'({2{gathered_q}} >> {alignment_q[4], 3'b000});
 
-    always_ff @(posedge clk_i) begin
-      reading_q   <= {reading_q[1:0], read_i[port].valid};
-      alignment_q <= {alignment_q[1:0], read_i[port].address[LANE_BITS:0]};
-      for (int half = 0; half < 2; half++) begin
-        bank_q[half] <= read_q[port][half].bank;
-        if (reading_q[1]) half_data_q[half] <= bank_data[half][bank_q[half]];
-      end
-      if (reading_q[2]) read_data_o[port] <= align(half_data_q[0], half_data_q[1], alignment_q[2]);
-    end
+    word_t write_word;
+
+    assign write_word = {WIDTH / WRITE_BYTES{turned_q}};
   end
 
-  // Takes each byte from the half that holds it, then turns the vector's first byte to lane 0.
-  function automatic word_t align(word_t even, word_t odd, logic [LANE_BITS:0] alignment);
-    word_t in_first_word = {8 * WIDTH{1'b1}} << {alignment[LANE_BITS-1:0], 3'b000};
-    word_t in_even = alignment[LANE_BITS] ? ~in_first_word : in_first_word;
-    return rotate_down(even & in_even | odd & ~in_even, alignment[LANE_BITS-1:0]);
+  function automatic word_t keep(word_t word, logic [WIDTH-1:0] bytes);
+    word_t mask;
+    for (int i = 0; i < WIDTH; i++) mask[8*i+:8] = {8{bytes[i]}};
+    return word & mask;
   endfunction
 
-  for (genvar half = 0; half < 2; half++) begin : g_half
-    for (genvar bank = 0; bank < BANKS; bank++) begin : g_bank
-      localparam int DEPTH = (bank == BANKS - 1 ? BYTES - bank * BANK_BYTES : BANK_BYTES) / WIDTH / 2;
-      localparam int USED_BITS = $clog2(DEPTH);
+  for (genvar b = 0; b < BANKS; b++) begin : g_bank
+    localparam int DEPTH = (b == BANKS - 1 ? BYTES - b * BANK_BYTES : BANK_BYTES) / WIDTH / 2;
 
-      logic [1:0] reads, writes;
+    logic stores, loads, picking_q;
+    logic [WIDTH-1:0] asked_q[2];
+    word_t words[2];
 
-      for (genvar port = 0; port < 2; port++) begin : g_user
-        assign reads[port]  = read_q[port][half].valid && read_q[port][half].bank == bank;
-        assign writes[port] = write_q[port][half].valid && write_q[port][half].bank == bank;
-      end
+    assign stores = g_user[TRANSFER].read_banks[b];
+    assign loads  = g_user[TRANSFER].write_banks[b];
+
+    for (genvar h = 0; h < 2; h++) begin : g_half
+      localparam int BITS = $clog2(DEPTH);
+
+      logic reads, writes;
+      logic [WIDTH-1:0] read_bytes, write_bytes;
+
+      assign reads = stores ? g_user[TRANSFER].read_bank[h][b] : g_user[COMPUTE].read_bank[h][b];
+      assign writes = loads ? g_user[TRANSFER].write_bank[h][b] : g_user[COMPUTE].write_bank[h][b];
+      assign read_bytes = stores ? g_user[TRANSFER].read_bytes[h] : g_user[COMPUTE].read_bytes[h];
+      assign write_bytes = loads ? g_user[TRANSFER].write_bytes[h] : g_user[COMPUTE].write_bytes[h];
 
       sx_ram #(
-          .BYTES(WIDTH),
-          .DEPTH(DEPTH)
+          .BYTES (WIDTH),
+          .DEPTH (DEPTH),
+          .SLICES(WIDTH)
       ) u_ram (
           .clk_i,
-          .write_i(writes[COMPUTE] || writes[TRANSFER]),
-          .write_index_i(write_q[writes[TRANSFER]][half].index[USED_BITS-1:0]),
-          .write_mask_i(write_mask_q[writes[TRANSFER]][half]),
-          .write_data_i(write_data_q[writes[TRANSFER]]),
-          .read_i(reads[COMPUTE] || reads[TRANSFER]),
-          .read_index_i(read_q[reads[TRANSFER]][half].index[USED_BITS-1:0]),
-          .read_data_o(bank_data[half][bank])
+          .write_i(writes ? write_bytes : '0),
+          .write_index_i(BITS'(loads ? g_user[TRANSFER].write_index[h] :
+                                       g_user[COMPUTE].write_index[h])),
+          .write_data_i(loads ? g_user[TRANSFER].write_word : g_user[COMPUTE].write_word),
+          .read_i(reads),
+          .read_index_i(BITS'(stores ? g_user[TRANSFER].read_index[h] :
+                                       g_user[COMPUTE].read_index[h])),
+          .read_data_o(words[h])
       );
+
+      always_ff @(posedge clk_i) asked_q[h] <= reads ? read_bytes : '0;
     end
-    for (genvar bank = BANKS; bank < 2 ** BANK_BITS; bank++) begin : g_absent
-      assign bank_data[half][bank] = '0;
+
+    always_ff @(posedge clk_i) begin
+      picking_q <= stores || g_user[COMPUTE].read_banks[b];
+      if (picking_q) picked_q[b] <= keep(words[0], asked_q[0]) | keep(words[1], asked_q[1]);
     end
   end
+
+  writers_keep_to_their_banks :
+  assert property (@(posedge clk_i)
+      running_i |-> (g_user[COMPUTE].write_banks & g_user[TRANSFER].write_banks) == '0);
 endmodule

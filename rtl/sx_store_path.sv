@@ -124,4 +124,11 @@ module sx_store_path
     response_q <= !rst_i && bvalid_i;
     error_o <= !rst_i && bvalid_i && berror_i;
   end
+
+  beat_waits_for_ready :
+  assert property (@(posedge clk_i) disable iff (rst_i)
+      wvalid_o && !wready_i |=> $stable({wvalid_o, wdata_o, wstrb_o, wlast_o}));
+
+  beat_writes_a_byte :
+  assert property (@(posedge clk_i) disable iff (rst_i) wvalid_o |-> wstrb_o != '0);
 endmodule

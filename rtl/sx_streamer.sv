@@ -96,14 +96,13 @@ module sx_streamer
     end
   end
 
-  logic depthwise, uses_array, computes, tail;
+  logic depthwise, computes, tail;
 
   assign depthwise = instruction_q.op == COMPUTE_OP_DEPTHWISE;
-  assign uses_array = depthwise || instruction_q.op == COMPUTE_OP_CONVOLVE;
   assign computes = instruction_q.op != COMPUTE_OP_WAIT && instruction_q.op != COMPUTE_OP_SET_TABLE;
   assign tail = instruction_q.tail_on_x ? last_x_q : tile_q.last_group;
-  assign array_step_o = busy_o && uses_array;
-  assign vector_step_o = busy_o && !uses_array;
+  assign array_step_o = busy_o && uses_array(instruction_q.op);
+  assign vector_step_o = busy_o && !uses_array(instruction_q.op);
 
   function automatic share_t share(logic far_tap, fraction_t fraction);
     return far_tap ? share_t'(fraction) : share_t'(2 ** FRACTION_BITS) - share_t'(fraction);
@@ -141,7 +140,7 @@ module sx_streamer
     };
     if (rst_i || !busy_o) flags_q <= '0;
     array_q <= '{
-        swap: first_step_q && uses_array,
+        swap: first_step_q && uses_array(instruction_q.op),
         depthwise: busy_o && depthwise,
         line_length: instruction_q.count_x[5:0]
     };
@@ -156,7 +155,8 @@ module sx_streamer
         unit_scale: instruction_q.scale == SCALE_UNIT,
         rounding: instruction_q.rounding,
         zero: instruction_q.output_zero,
-        lowest: instruction_q.output_min,
+        lowest: instruction_q.output_min < instruction_q.output_max ?
+            instruction_q.output_min : instruction_q.output_max,
         highest: instruction_q.output_max,
         is_unsigned: instruction_q.output_unsigned,
         lookup: instruction_q.lookup,

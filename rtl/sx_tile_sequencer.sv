@@ -100,17 +100,18 @@ module sx_tile_sequencer
 
   logic [LEVEL_BITS-1:0] beats_by_rows[2**$bits(tile_rows_t)];
   tile_rows_t rows;
-  logic weights_here_q;
+  logic scales, weights_here_q;
 
   for (genvar i = 0; i < 2 ** $bits(tile_rows_t); i++) begin : g_beats
     assign beats_by_rows[i] = beats_of(tile_rows_t'(i));
   end
 
+  assign scales = instruction_i.scale == SCALE_PER_GROUP ||
+      (instruction_i.scale == SCALE_SHARED && first_group_q);
   assign rows = '{
-          weights: instruction_i.op == COMPUTE_OP_CONVOLVE || instruction_i.op == COMPUTE_OP_DEPTHWISE,
+          weights: uses_array(instruction_i.op),
           bias: tile_o.first_tap && instruction_i.init == INIT_BIAS,
-          scale: tile_o.last_tap && instruction_i.finish && (instruction_i.scale == SCALE_PER_GROUP ||
-              (instruction_i.scale == SCALE_SHARED && first_group_q)),
+          scale: tile_o.last_tap && instruction_i.finish && scales,
           entries: instruction_i.op == COMPUTE_OP_SET_TABLE
       };
 

@@ -21,15 +21,18 @@ module sx_transfer_engine
 );
   localparam int PENDING_BITS = $clog2(READS_IN_FLIGHT) + 1;
 
-  logic is_load, is_store, moves, covered, waiting_q, go;
+  logic is_load_q, is_store_q, moves, covered, waiting_q, go;
   logic [PENDING_BITS-1:0] loads_pending_q, stores_pending_q;
 
-  assign is_load = instruction_i.op == TRANSFER_OP_LOAD;
-  assign is_store = instruction_i.op == TRANSFER_OP_STORE;
-  assign moves = is_load || is_store;
-  assign illegal_o = fresh_i && (!(moves || instruction_i.op == TRANSFER_OP_WAIT) ||
+  assign moves = is_load_q || is_store_q;
+  assign illegal_o = fresh_i && (instruction_i.op > TRANSFER_OP_STORE ||
       instruction_i.reserved != '0 || instruction_i.length == '0 || instruction_i.rows == '0 ||
       instruction_i.planes == '0);
+
+  always_ff @(posedge clk_i) begin
+    is_load_q  <= instruction_i.op == TRANSFER_OP_LOAD;
+    is_store_q <= instruction_i.op == TRANSFER_OP_STORE;
+  end
 
   sx_token_counter u_compute_tokens (
       .clk_i,
@@ -50,9 +53,9 @@ module sx_transfer_engine
       stores_pending_q <= '0;
     end else begin
       waiting_q <= fresh_i || (waiting_q && !go);
-      loads_pending_q <= loads_pending_q + PENDING_BITS'(release_o && is_load) -
+      loads_pending_q <= loads_pending_q + PENDING_BITS'(release_o && is_load_q) -
           PENDING_BITS'(load_done_i);
-      stores_pending_q <= stores_pending_q + PENDING_BITS'(release_o && is_store) -
+      stores_pending_q <= stores_pending_q + PENDING_BITS'(release_o && is_store_q) -
           PENDING_BITS'(store_done_i);
     end
   end
@@ -114,7 +117,7 @@ module sx_transfer_engine
   end
 
   assign burst_o = '{
-          client: is_store ? CLIENT_STORE : CLIENT_LOAD,
+          client: is_store_q ? CLIENT_STORE : CLIENT_LOAD,
           region: instruction_i.region,
           offset: offset,
           last: last,

@@ -98,7 +98,6 @@ module sx_weight_engine
         .clk_i,
         .write_i(beat_i && (write_q & BEAT_BITS'(BEATS_PER_WORD - 1)) == i),
         .write_index_i(write_q[BEAT_BITS-1-:$clog2(WORDS)]),
-        .write_mask_i('1),
         .write_data_i(data_i),
         .read_i,
         .read_index_i(read_q[ROW_BITS-1-:$clog2(WORDS)]),

@@ -17,37 +17,35 @@ module sx_weight_loader
     input  logic                       prepare_i,
     input  tile_rows_t                 rows_i,
     input  logic signed [         7:0] zero_i,
+    input  logic                       depthwise_i,
     output logic                       ready_o,
     output logic                       read_o,
     output logic                       last_row_o,
     input  logic        [8*COLUMNS-1:0] row_i,
     output row_kind_t                  kind_o,               // of row_i
     output logic        [    ROWS-1:0] weight_row_o,         // one-hot, a cycle after row_i
+    output logic                       depthwise_o,          // the mode of those weights
     output weight_t                    weights_o   [COLUMNS]
 );
   localparam int SLOT_BITS = 7;
   typedef logic [SLOT_BITS-1:0] slot_t;
 
-  tile_rows_t rows_q, in_slot;
+  tile_rows_t in_slot_q;  // what this slot reads, if anything
   slot_t slot_q, next_to_last_q;
-  logic busy_q;
+  logic busy_q, has_bias_q, has_scale_q, depthwise_q, ends_weights, ends_bias;
   logic signed [7:0] zero_q;
 
-  always_comb begin
-    in_slot = busy_q ? rows_q : '0;
-    if (slot_q >= slot_t'(ROWS)) in_slot.weights = 1'b0;
-    if (slot_q < slot_t'(ROWS) || slot_q >= slot_t'(ROWS + BIAS_ROWS)) in_slot.bias = 1'b0;
-    if (slot_q < slot_t'(ROWS + BIAS_ROWS)) in_slot.scale = 1'b0;
-  end
-
-  assign read_o  = in_slot != '0;
+  assign ends_weights = slot_q == slot_t'(ROWS - 1);
+  assign ends_bias = slot_q == slot_t'(ROWS + BIAS_ROWS - 1);
+  assign read_o = in_slot_q != '0;
   assign ready_o = !busy_q || last_row_o;
 
   always_ff @(posedge clk_i) begin
     slot_q <= prepare_i ? '0 : slot_q + 1'b1;
     if (prepare_i) begin
-      rows_q <= rows_i;
+      {has_bias_q, has_scale_q} <= {rows_i.bias, rows_i.scale};
       zero_q <= zero_i;
+      depthwise_q <= depthwise_i;
       if (rows_i.entries) next_to_last_q <= slot_t'(TABLE_ROWS - 2);
       else if (rows_i.scale) next_to_last_q <= slot_t'(ROWS + BIAS_ROWS + SCALE_ROWS - 2);
       else if (rows_i.bias) next_to_last_q <= slot_t'(ROWS + BIAS_ROWS - 2);
@@ -57,23 +55,39 @@ module sx_weight_loader
     last_row_o <= !rst_i && !ready_o && slot_q == next_to_last_q;
   end
 
+  always_ff @(posedge clk_i) begin
+    if (rst_i || (ready_o && !prepare_i)) begin
+      in_slot_q <= '0;
+    end else if (prepare_i) begin
+      in_slot_q <= '{weights: rows_i.weights, entries: rows_i.entries, default: 1'b0};
+    end else if (ends_weights) begin
+      {in_slot_q.weights, in_slot_q.bias} <= {1'b0, has_bias_q};
+    end else if (ends_bias) begin
+      {in_slot_q.bias, in_slot_q.scale} <= {1'b0, has_scale_q};
+    end
+  end
+
   // The ring answers two cycles after a read.
   tile_rows_t arrived;
   logic [5:0] index;
   logic signed [7:0] zero;
+  logic depthwise;
 
   sx_delay #(
-      .BITS  ($bits(tile_rows_t) + 6 + 8),
+      .BITS  ($bits(tile_rows_t) + 6 + 8 + 1),
       .CYCLES(2)
   ) u_ring_latency (
       .clk_i,
-      .data_i({in_slot, slot_q[5:0], zero_q}),
-      .data_o({arrived, index, zero})
+      .data_i({in_slot_q, slot_q[5:0], zero_q, depthwise_q}),
+      .data_o({arrived, index, zero, depthwise})
   );
 
-  assign kind_o = '{bias: arrived.bias, scale: arrived.scale, entries: arrived.entries, index: index};
+  assign kind_o = '{arrived.bias, arrived.scale, arrived.entries, index};
 
-  always_ff @(posedge clk_i) weight_row_o <= ROWS'(arrived.weights) << index;
+  always_ff @(posedge clk_i) begin
+    weight_row_o <= ROWS'(arrived.weights) << index;
+    depthwise_o  <= depthwise;
+  end
 
   for (genvar c = 0; c < COLUMNS; c++) begin : g_column
     always_ff @(posedge clk_i) begin

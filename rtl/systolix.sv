@@ -52,10 +52,7 @@ module systolix
     input  logic                   m_axi_arready,
     input  logic [8*BUS_BYTES-1:0] m_axi_rdata,
     input  logic [            1:0] m_axi_rresp,
-    // The core counts a burst's beats itself.
-    // verilator lint_off UNUSEDSIGNAL
     input  logic                   m_axi_rlast,
-    // verilator lint_on UNUSEDSIGNAL
     input  logic                   m_axi_rvalid,
     output logic                   m_axi_rready,
 
@@ -78,10 +75,8 @@ module systolix
     input  logic        s_axil_rready
 );
   localparam int LANES = max(ROWS, COLUMNS);
-  localparam int WIDTH = max(LANES, BUS_BYTES);
   localparam int LEVEL_BITS = $clog2(WEIGHT_BUFFER_BYTES / BUS_BYTES) + 1;
   localparam int WEIGHTS = STREAMS, TRANSFERS = STREAMS + 1;  // the arbiter's last requesters
-  localparam int COMPUTE_PORT = 0, TRANSFER_PORT = 1;  // of the scratchpad
 
   localparam logic [1:0] AXI_OKAY = 2'b00, AXI_INCR = 2'b01;
   localparam logic [3:0] AXI_NORMAL_BUFFERABLE = 4'b0011;
@@ -152,9 +147,8 @@ module systolix
   logic reads_full, writes_full, read_issued, write_issued, beat, last_beat;
   logic load_done, store_done, compute_done;
   client_e beat_client;
-  logic [8*BUS_BYTES-1:0] beat_data, load_data;
-  access_t reads[2], writes[2];
-  logic [8*WIDTH-1:0] read_data[2], write_data[2];
+  logic [8*BUS_BYTES-1:0] beat_data, load_data, store_data;
+  access_t load_write, store_read;
 
   sx_burst_arbiter #(
       .BUS_BYTES(BUS_BYTES),
@@ -201,7 +195,7 @@ module systolix
       .data_o(beat_data),
       .error_o(read_error),
       .load_done_o(load_done),
-      .write_o(writes[TRANSFER_PORT]),
+      .write_o(load_write),
       .write_data_o(load_data)
   );
 
@@ -214,8 +208,8 @@ module systolix
       .tag_i(tag),
       .full_o(writes_full),
       .idle_o(writes_idle),
-      .read_o(reads[TRANSFER_PORT]),
-      .read_data_i(read_data[TRANSFER_PORT][8*BUS_BYTES-1:0]),
+      .read_o(store_read),
+      .read_data_i(store_data),
       .wvalid_o(m_axi_wvalid),
       .wready_i(m_axi_wready),
       .wdata_o(m_axi_wdata),
@@ -229,7 +223,6 @@ module systolix
 
   assign events.load_beat = beat;
   assign events.store_beat = m_axi_wvalid && m_axi_wready;
-  assign write_data[TRANSFER_PORT] = (8 * WIDTH)'(load_data);
 
   // The instruction streams and their engines.
   for (genvar s = 0; s < STREAMS; s++) begin : g_stream
@@ -266,6 +259,8 @@ module systolix
   logic [LEVEL_BITS-1:0] unclaimed_beats, claim_beats;
   logic claim, read_row, last_row;
   logic [8*COLUMNS-1:0] row, result;
+  logic [8*LANES-1:0] operands;
+  access_t operand_read, result_write;
 
   sx_weight_engine #(
       .COLUMNS(COLUMNS),
@@ -335,9 +330,9 @@ module systolix
       .read_row_o(read_row),
       .last_row_o(last_row),
       .row_i(row),
-      .read_o(reads[COMPUTE_PORT]),
-      .read_data_i(read_data[COMPUTE_PORT][8*LANES-1:0]),
-      .write_o(writes[COMPUTE_PORT]),
+      .read_o(operand_read),
+      .read_data_i(operands),
+      .write_o(result_write),
       .write_data_o(result),
       .array_step_o(events.array_step),
       .vector_step_o(events.vector_step),
@@ -345,17 +340,26 @@ module systolix
       .activation_stall_o(events.activation_stall)
   );
 
-  assign write_data[COMPUTE_PORT] = (8 * WIDTH)'(result);
-
   sx_scratchpad #(
-      .WIDTH(WIDTH),
+      .COMPUTE_READ_BYTES(LANES),
+      .COMPUTE_WRITE_BYTES(COLUMNS),
+      .TRANSFER_BYTES(BUS_BYTES),
       .BYTES(SCRATCHPAD_BYTES),
       .BANK_BYTES(BANK_BYTES)
   ) u_scratchpad (
       .clk_i(clk),
-      .read_i(reads),
-      .read_data_o(read_data),
-      .write_i(writes),
-      .write_data_i(write_data)
+      .running_i(!rst && !stop),
+      .compute_read_i(operand_read),
+      .compute_data_o(operands),
+      .compute_write_i(result_write),
+      .compute_data_i(result),
+      .transfer_read_i(store_read),
+      .transfer_data_o(store_data),
+      .transfer_write_i(load_write),
+      .transfer_data_i(load_data)
   );
+
+  // The core counts a burst's beats itself.
+  rlast_marks_the_last_beat :
+  assert property (@(posedge clk) disable iff (rst) beat |-> last_beat == $past(m_axi_rlast));
 endmodule

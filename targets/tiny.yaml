@@ -1,7 +1,7 @@
-# For small ECP5 parts. It also forces tiling in tests.
+# For mid-size ECP5 parts: it is small, but needs 41 DSPs. It also forces tiling in tests.
 array: {rows: 4, columns: 4}
 on_chip_kib: 32
 axi_bits: 32
 memory: {bytes_per_cycle: 4, latency_cycles: 32}
 clock_mhz: 100
-part: LFE5U-25F
+part: LFE5U-45F

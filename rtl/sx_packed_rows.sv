@@ -1,0 +1,67 @@
+// Two rows of the array, with two multipliers for each block of two columns.
+//
+// Cells on one multiplier must share an operand. In a convolution those of a row do, and in
+// depthwise mode those of a column:
+//
+//     convolution   first low    first high        depthwise   first low    second low
+//                   second low   second high                   first high   second high
+//
+// So two of the four cells change places with the mode. Their weights are put in the right place as
+// they load, which costs a select for each column, where doing it in use would cost one a cell.
+// Both rows change mode together, so the mode may change only after a cycle without a step.
+module sx_packed_rows
+  import sx_pkg::*;
+#(
+    parameter int COLUMNS = 16
+) (
+    input  logic                        clk_i,
+    input  logic        [          1:0] load_i,                        // by row
+    input  logic                        load_depthwise_i,
+    input  weight_t                     weights_i        [COLUMNS],
+    // By row, one cycle before the operands.
+    input  logic        [          1:0] swap_i,
+    input  logic        [          1:0] depthwise_i,
+    input  logic        [    1:0][ 7:0] row_operands_i,
+    input  logic        [8*COLUMNS-1:0] column_operands_i,
+    output logic signed [         15:0] upper_products_o [COLUMNS],
+    output logic signed [         15:0] lower_products_o [COLUMNS]
+);
+  logic [3:1] depthwise_q;
+  logic [1:0] first_load, second_load, first_swap, second_swap;
+
+  always_ff @(posedge clk_i) depthwise_q <= {depthwise_q[2:1], depthwise_i != '0};
+
+  assign first_load  = {load_i[load_depthwise_i], load_i[0]};
+  assign second_load = {load_i[1], load_i[!load_depthwise_i]};
+  assign first_swap  = {(swap_i & ~(depthwise_i ^ 2'b10)) != '0, swap_i[0]};
+  assign second_swap = {swap_i[1], (swap_i & (depthwise_i ^ 2'b10)) != '0};
+
+  for (genvar c = 0; c < COLUMNS; c += 2) begin : g_block
+    logic signed [15:0] first_high, second_low;
+
+    sx_packed_cells u_first (
+        .clk_i,
+        .load_i(first_load),
+        .high_weight_i(load_depthwise_i ? weights_i[c] : weights_i[c+1]),
+        .low_weight_i(weights_i[c]),
+        .swap_i(first_swap),
+        .operand_i(depthwise_q[1] ? column_operands_i[8*c+:8] : row_operands_i[0]),
+        .high_product_o(first_high),
+        .low_product_o(upper_products_o[c])
+    );
+
+    sx_packed_cells u_second (
+        .clk_i,
+        .load_i(second_load),
+        .high_weight_i(weights_i[c+1]),
+        .low_weight_i(load_depthwise_i ? weights_i[c+1] : weights_i[c]),
+        .swap_i(second_swap),
+        .operand_i(depthwise_q[1] ? column_operands_i[8*(c+1)+:8] : row_operands_i[1]),
+        .high_product_o(lower_products_o[c+1]),
+        .low_product_o(second_low)
+    );
+
+    assign upper_products_o[c+1] = depthwise_q[3] ? second_low : first_high;
+    assign lower_products_o[c] = depthwise_q[3] ? first_high : second_low;
+  end
+endmodule
