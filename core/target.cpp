@@ -46,17 +46,6 @@ void shape_depthwise_kernel(Hardware& hardware) {
   SYSTOLIX_CHECK(hardware.lines > 0, "no array has {} rows", hardware.rows);
 }
 
-int bytes_outside_scratchpad(const Hardware& hardware) {
-  const int accumulators = hardware.accumulator_depth * 4 * hardware.columns;
-  const int tables = 256 * hardware.columns;
-  const int line_buffers = (hardware.lines - 1) * isa::kLineDepth * hardware.columns;
-  const int queues = isa::kQueueDepth * (hardware.slot_bytes(isa::WeightFetch::kBytes) +
-                                         hardware.slot_bytes(isa::Transfer::kBytes) +
-                                         hardware.slot_bytes(isa::Compute::kBytes));
-  const int small_fifos = 512 + 10 * hardware.bus_bytes;
-  return accumulators + hardware.weight_buffer_bytes + tables + line_buffers + queues + small_fifos;
-}
-
 }  // namespace
 
 uint32_t Hardware::identity() const {
@@ -69,6 +58,19 @@ std::vector<RtlParameter> Hardware::rtl_parameters() const {
   std::vector<RtlParameter> parameters = shaping_parameters(*this);
   parameters.push_back({"TARGET_ID", identity()});
   return parameters;
+}
+
+int bytes_outside_scratchpad(const Hardware& hardware) {
+  const int accumulators = hardware.accumulator_depth * 4 * hardware.columns;
+  const int tables = 256 * hardware.columns;
+  const int line_buffers = (hardware.lines - 1) * isa::kLineDepth * hardware.columns;
+  const int queues = isa::kQueueDepth * (hardware.slot_bytes(isa::WeightFetch::kBytes) +
+                                         hardware.slot_bytes(isa::Transfer::kBytes) +
+                                         hardware.slot_bytes(isa::Compute::kBytes));
+  const int small_fifos = 512 + 10 * hardware.bus_bytes;
+  const int delay_lines = hardware.rows * (hardware.columns + 32);  // beside the array
+  return accumulators + hardware.weight_buffer_bytes + tables + line_buffers + queues +
+         small_fifos + delay_lines;
 }
 
 int least_weight_buffer_bytes(const Hardware& hardware) {

@@ -87,4 +87,7 @@ Hardware derive_hardware(const HardwareChoices& choices);
 
 int least_weight_buffer_bytes(const Hardware& hardware);
 
+// Every other RAM of the design, with upper bounds for the smallest.
+int bytes_outside_scratchpad(const Hardware& hardware);
+
 }  // namespace systolix
