@@ -38,6 +38,7 @@ add_subdirectory(scheduler)
 add_subdirectory(backend)
 add_subdirectory(runtime)
 add_subdirectory(sim)
+add_subdirectory(synth)
 add_subdirectory(cli)
 add_subdirectory(examples)
 

@@ -16,6 +16,7 @@ add_library(systolix_cli
   load.cpp
   npy.cpp
   progress_bar.cpp
+  synth.cpp
   table.cpp
   text_reports.cpp
   verify/arguments.cpp
@@ -28,6 +29,7 @@ add_library(systolix_cli
 )
 target_link_libraries(systolix_cli
   PUBLIC systolix_backend systolix_export systolix_frontend systolix_scheduler systolix_sim
+         systolix_synth
   PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml xtensor
 )
 
@@ -38,5 +40,5 @@ set_target_properties(systolix PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BIN
 add_dependencies(systolix systolix_systemc_engine)
 
 # These are slow to optimise, and take no time to run.
-set_source_files_properties(main.cpp json_reports.cpp npy.cpp verify/json.cpp
+set_source_files_properties(main.cpp json_reports.cpp npy.cpp synth.cpp verify/json.cpp
   PROPERTIES COMPILE_OPTIONS -O1)

@@ -21,5 +21,6 @@ Outcome disasm_command(const Options& options);
 Outcome asm_command(const Options& options);
 Outcome export_rtl_command(const Options& options);
 Outcome export_c_command(const Options& options);
+Outcome synth_command(const Options& options);
 
 }  // namespace systolix::cli

@@ -118,6 +118,12 @@ class Command {
     return *this;
   }
 
+  Command& routing() {
+    app_.add_flag("--no-route", options_.no_route, "Stop after synthesis, with no clock");
+    app_.add_option("--seed", options_.seed, "Of the placer")->type_name("N");
+    return *this;
+  }
+
  private:
   Command& import_options() {
     list("--shape", options_.shapes, "[NAME=]D0,D1,...", "The shape of the next or named input");
@@ -201,6 +207,10 @@ void add_commands(CLI::App& app, Options& options, Outcome& outcome) {
       .file("TEXT", "Assembly, as `disasm` prints it")
       .target()
       .output("PROGRAM", "The .sxb file to write");
+  add("synth", synth_command, "Find a target's FPGA cost and clock, with Yosys and nextpnr")
+      .target()
+      .output("DIR", "Keep the tools' scripts, logs and netlists here", false)
+      .routing();
 
   CLI::App& exports =
       *app.add_subcommand("export", "Write the RTL, or a program as C, for a board");

@@ -15,6 +15,7 @@ struct Options {
   bool json = false;
   bool csv = false;
   bool brief = false;
+  bool no_route = false;
 
   std::string target;  // empty if not given
   std::vector<std::string> overrides;

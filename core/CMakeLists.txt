@@ -28,6 +28,7 @@ add_library(systolix_core
   target_keys.cpp
   text.cpp
   text_line.cpp
+  temporary_folder.cpp
   value.cpp
   verify.cpp
 )

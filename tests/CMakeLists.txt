@@ -41,6 +41,8 @@ add_executable(systolix_tests
   support/public_models.cpp
   support/random_program.cpp
   support/test.cpp
+  synth/netlist_test.cpp
+  synth/synth_test.cpp
 )
 target_link_libraries(systolix_tests PRIVATE
   Catch2::Catch2

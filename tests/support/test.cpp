@@ -20,15 +20,4 @@ std::optional<std::filesystem::path> shared_models() {
   return std::nullopt;
 }
 
-TemporaryFolder::TemporaryFolder() {
-  std::string name = std::filesystem::temp_directory_path() / "systolix test XXXXXX";
-  SYSTOLIX_CHECK(mkdtemp(name.data()) != nullptr, "cannot make '{}'", name);
-  path_ = name;
-}
-
-TemporaryFolder::~TemporaryFolder() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
-}
-
 }  // namespace systolix

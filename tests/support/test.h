@@ -15,6 +15,7 @@
 #include <string>
 
 #include "core/error.h"
+#include "core/temporary_folder.h"
 
 namespace systolix {
 
@@ -33,20 +34,5 @@ Error error_of(const std::function<void()>& action);
 // The folder of public models that SYSTOLIX_MODELS names. Without one, this marks the test as
 // skipped, and the caller should return.
 std::optional<std::filesystem::path> shared_models();
-
-// An empty folder that lasts as long as the object.
-class TemporaryFolder {
- public:
-  TemporaryFolder();
-  ~TemporaryFolder();
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-
-  const std::filesystem::path& path() const { return path_; }
-  std::filesystem::path operator/(const std::filesystem::path& name) const { return path_ / name; }
-
- private:
-  std::filesystem::path path_;
-};
 
 }  // namespace systolix
