@@ -41,7 +41,8 @@ fs::path write_gates(const Hardware& hardware, const fs::path& folder) {
   for (const RtlParameter& parameter : hardware.rtl_parameters()) {
     gates.insert(gates.rfind("endmodule"), fmt::format("parameter {} = 0;\n", parameter.name));
   }
-  write_file(folder / "gates" / "systolix.sv", "// verilator lint_off PINNOTFOUND\n" + gates);
+  write_file(folder / "gates" / "systolix.sv",
+             "`define SYSTOLIX_NETLIST\n// verilator lint_off PINNOTFOUND\n" + gates);
   write_file(folder / "gates" / "ecp5_blocks.sv",
              read_file(SYSTOLIX_SOURCE_DIR "/tests/synth/ecp5_blocks.sv"));
   return folder / "gates";
