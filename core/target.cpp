@@ -96,7 +96,7 @@ Hardware derive_hardware(const HardwareChoices& choices) {
 
   const int rest = on_chip_bytes - bytes_outside_scratchpad(hardware);
   if (rest < std::max(4096, 128 * hardware.width())) return hardware;
-  const int banks = chosen_or(choices.banks, choices.on_chip_kib <= 64 ? 4 : 8);
+  const int banks = chosen_or(choices.banks, choices.on_chip_kib <= 32 ? 4 : 8);
   hardware.bank_bytes = power_of_two_above((rest + banks - 1) / banks);
   const int granule = std::max(hardware.bank_bytes / 8, 4 * hardware.width());
   hardware.scratchpad_bytes = rest / granule * granule;

@@ -67,9 +67,15 @@ class Embedding {
   std::vector<Digit> digits_;
 };
 
+// The bytes of a row that lie side by side.
+int64_t run_of(const View& view) {
+  return view.extent[kC] * (view.stride[kX] == view.extent[kC] ? view.extent[kX] : 1);
+}
+
 class Elision {
  public:
-  explicit Elision(Network& network) : network_(network), users_(find_users(network)) {}
+  Elision(Network& network, const Hardware& hardware)
+      : network_(network), users_(find_users(network)), least_run_(hardware.columns / 2) {}
 
   void run() {
     std::set<TensorId> incomplete;
@@ -106,7 +112,7 @@ class Elision {
           View& view = layer->operand(operand);
           if (view.buffer != own.buffer) continue;
           const std::optional<View> mapped = embedding->map(view);
-          if (!mapped) return false;
+          if (!mapped || run_of(*mapped) < std::min(run_of(view), least_run_)) return false;
           changes.emplace_back(&view, *mapped);
         }
       }
@@ -120,10 +126,11 @@ class Elision {
 
   Network& network_;
   std::vector<BufferUsers> users_;
+  int64_t least_run_;  // a layer on shorter runs of bytes would lose more than the copy costs
 };
 
 }  // namespace
 
-void elide_copies(Network& network) { Elision(network).run(); }
+void elide_copies(Network& network, const Hardware& hardware) { Elision(network, hardware).run(); }
 
 }  // namespace systolix

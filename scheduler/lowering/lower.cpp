@@ -114,7 +114,7 @@ Network lower(const Graph& graph, size_t model_tensors, const Hardware& hardware
     }
   }
   fuse_lookups(network);  // first, since it leaves copies behind
-  elide_copies(network);
+  elide_copies(network, hardware);
   permute_on_array(network, hardware);
   keep_outputs_on_chip(network, hardware);  // after elide_copies, which would undo it
   order_branches(network, hardware);

@@ -105,18 +105,20 @@ class ProductLowering {
     const auto& [height, width] = op_.get<Window>();
     const Hardware& hardware = builder_.hardware();
     const int64_t row = width.size * input.extent[kC];
-    const int64_t rows_read = (output.extent[kY] - 1) * height.stride + height.size;
     if (height.dilation > 1 || width.dilation > 1 || output.extent[kC] <= hardware.columns / 2 ||
         band_rows(input, output) < std::min<int64_t>(output.extent[kY], height.size)) {
       return false;
     }
+    const int64_t bands = ceil_div(output.extent[kY], band_rows(input, output));
+    const int64_t rows_read = (output.extent[kY] - bands) * height.stride + bands * height.size;
+
     // In tiles for each output column.
     const int64_t passes = output.extent[kY] * ceil_div(output.extent[kC], hardware.columns);
     const int64_t direct = passes * height.size * ceil_div(row, hardware.rows);
     const int64_t gathered =
         passes * ceil_div(height.size * row, hardware.rows) +
         rows_read * ceil_div(row, hardware.rows) * ceil_div(row, hardware.columns);
-    const int64_t second_layer = 4 * (hardware.rows + isa::kPipelineLatency);
+    const int64_t second_layer = bands * 4 * (hardware.rows + isa::kPipelineLatency);
     return (gathered + gathered / 8) * output.extent[kX] + second_layer <
            direct * output.extent[kX];
   }

@@ -11,7 +11,7 @@ void fuse_lookups(Network& network);
 
 // Removes each copy that a change of addresses can replace: either its source is produced in place
 // (a concatenation), or the readers of its result read the source (a slice).
-void elide_copies(Network& network);
+void elide_copies(Network& network, const Hardware& hardware);
 
 // Turns copies that would move one byte a cycle into convolutions with weights of 0 and 1, which
 // gather a whole vector from a few reads.

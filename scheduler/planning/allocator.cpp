@@ -8,7 +8,9 @@ namespace systolix {
 std::vector<int64_t> allocate(std::span<const Allocation> allocations) {
   std::vector<size_t> order(allocations.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater{}, [&](size_t i) { return allocations[i].bytes; });
+  std::ranges::stable_sort(order, std::greater{}, [&](size_t i) {
+    return std::pair(allocations[i].urgency, allocations[i].bytes);
+  });
 
   std::vector<int64_t> offsets(allocations.size());
   for (size_t placed = 0; placed < order.size(); ++placed) {

@@ -151,6 +151,7 @@ bool CostModel::evaluate(GroupPlan& group, const Room& room) {
   const std::optional<Fit> fit = fit_areas(traffic.bytes, room, hardware());
   if (!fit) return false;
   group.bytes = traffic.bytes;
+  group.blocks = fit->loads_block || fit->stores_block;
 
   Cost cost;
   for (size_t position = 0; position < group.plans.size(); ++position) {
@@ -180,7 +181,9 @@ bool CostModel::evaluate(GroupPlan& group, const Room& room) {
     compute = std::max(compute, (compute + loads + stores + tiles * round_trip) / 2);
 
   const int64_t rate = std::min(target_.memory.bytes_per_cycle, hardware().bus_bytes);
-  const int64_t bus = loads + stores + cost.weight_bytes / rate;
+  int64_t bus = loads + stores + cost.weight_bytes / rate;
+  // Where the transfers set the pace, one tile's work still has none beside it.
+  if (loads + stores > 0) bus = std::max(bus, loads + stores + cost.cycles / tiles);
   // A busy bus delays the weights now and then, even when it is not the limit.
   constexpr int64_t kContention = 16;
   group.cycles = std::max(compute, bus) + std::min(compute, bus) / kContention;

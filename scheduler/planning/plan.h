@@ -66,7 +66,8 @@ struct GroupPlan {
   std::vector<Roll> rolls;
   Areas bytes;
   Areas addresses;
-  int64_t cycles = 0;  // by the cost model
+  int64_t cycles = 0;   // by the cost model
+  bool blocks = false;  // its transfers and its layers share a port, and take turns
 };
 
 struct SegmentPlan {

@@ -12,9 +12,16 @@ namespace {
 
 constexpr int64_t kLongestGroup = 12;
 
+// What a group needs if the residents around it are packed at the bottom of the scratchpad.
+struct Estimate {
+  int64_t cycles = 0;
+  int64_t bytes = 0;  // with those residents
+};
+
 // The groups of a segment, and the tensors that stay on chip between them.
 struct Division {
   std::vector<Interval> groups;
+  std::vector<Estimate> estimates;  // of each group
   Residents residents;
 };
 
@@ -29,19 +36,38 @@ class SegmentPlanner {
         choices_(residency_.choices()) {}
 
   // Dividing takes residents to pack perfectly. Where their real addresses leave a group too little
-  // room, one of them is banned and the division is made again.
+  // room, one of them is banned; where they only slow it down, its estimate is corrected. Then the
+  // division is made again.
   SegmentPlan run() {
-    while (true) {
-      SegmentPlan plan;
-      const std::vector<BufferId> in_the_way = place(divide(), plan);
-      if (in_the_way.empty()) return plan;
-      const BufferId victim = residency_.most_burdensome(in_the_way);
-      for (Residents& choice : choices_) choice.erase(victim);
+    constexpr int kRounds = 4;
+    Attempt best{{}, INT64_MAX, {}};
+    for (int round = 0; round < kRounds || best.cycles == INT64_MAX; ++round) {
+      const Division division = divide();
+      int64_t hoped = 0;
+      for (const Estimate& estimate : division.estimates) hoped += estimate.cycles;
+      const int64_t good_enough = hoped + hoped / 1000;
+      if (best.cycles <= good_enough) break;
+
+      Attempt attempt = place(division, false);
+      if (attempt.cycles > good_enough) {
+        if (Attempt other = place(division, true); other.cycles < attempt.cycles)
+          attempt = std::move(other);
+      }
+      if (attempt.cycles <= good_enough) return std::move(attempt.plan);
+      learn_from(attempt, division);
+      if (attempt.cycles < best.cycles) best = std::move(attempt);
     }
+    return std::move(best.plan);
   }
 
  private:
   using Addresses = std::map<BufferId, int64_t>;
+
+  struct Attempt {
+    SegmentPlan plan;
+    int64_t cycles = 0;
+    std::vector<BufferId> in_the_way;  // the residents around a group that does not fit
+  };
 
   Room room_for(Interval layers, const std::vector<BufferId>& present,
                 const Addresses& addresses) const {
@@ -76,10 +102,9 @@ class SegmentPlanner {
     return (layers.size() == 1 ? search_tiles : search_stripes)(std::move(group), room, model_);
   }
 
-  // With the residents packed at the bottom of the scratchpad.
-  std::optional<int64_t> cycles_of(Interval layers, const Residents& residents) {
+  std::optional<Estimate> estimate_of(Interval layers, const Residents& residents) {
     const std::vector<BufferId> present = residency_.present_in(layers, residents);
-    const auto [entry, is_new] = cycles_.try_emplace({layers.begin, layers.end, present});
+    const auto [entry, is_new] = estimates_.try_emplace({layers.begin, layers.end, present});
     if (!is_new) return entry->second;
     Addresses addresses;
     int64_t top = 0;
@@ -87,7 +112,8 @@ class SegmentPlanner {
       addresses[buffer] = std::exchange(top, top + residency_.bytes_of(buffer));
     if (top > hardware_.scratchpad_bytes) return std::nullopt;
     if (const auto group = search(layers, present, room_for(layers, present, addresses))) {
-      entry->second = group->cycles;
+      const auto& [loaded, stored, rolling] = group->bytes;
+      entry->second = {group->cycles, top + loaded + stored + rolling};
     }
     return entry->second;
   }
@@ -111,6 +137,7 @@ class SegmentPlanner {
     int64_t cycles = INT64_MAX;
     int64_t first = 0;  // layer of its last group
     size_t choice = 0;  // of residents for that group
+    Estimate group;
   };
 
   // A choice of residents is not worth following where the larger ones keep everything on chip and
@@ -143,9 +170,9 @@ class SegmentPlanner {
         for (int64_t first = end - 1; first >= end - longest; --first) {
           if (first + 1 < end && !spills_at(first + 1, choices_[choice])) break;
           if (at(first)[choice].cycles == INT64_MAX) continue;
-          const std::optional<int64_t> cycles = cycles_of({first, end}, choices_[choice]);
-          if (cycles && at(first)[choice].cycles + *cycles < prefix.cycles) {
-            prefix = {at(first)[choice].cycles + *cycles, first, choice};
+          const std::optional<Estimate> group = estimate_of({first, end}, choices_[choice]);
+          if (group && at(first)[choice].cycles + group->cycles < prefix.cycles) {
+            prefix = {at(first)[choice].cycles + group->cycles, first, choice, *group};
           }
         }
       }
@@ -160,24 +187,31 @@ class SegmentPlanner {
       const Prefix& prefix = at(end)[choice];
       SYSTOLIX_CHECK(prefix.cycles != INT64_MAX);
       choice = prefix.choice;
+      division.estimates.push_back(prefix.group);
       const Interval group = division.groups.emplace_back(Interval{prefix.first, end});
       for (const BufferId buffer : residency_.present_in(group, choices_[choice])) {
         division.residents.insert(buffer);
       }
     }
     std::ranges::reverse(division.groups);
+    std::ranges::reverse(division.estimates);
     return division;
   }
 
-  Addresses allocate_residents(const Division& division) const {
+  Addresses allocate_residents(const Division& division, bool crowded_first) const {
     const auto group_at = [&](int64_t layer) {
-      return *std::ranges::upper_bound(division.groups, layer, {}, &Interval::end);
+      return std::ranges::upper_bound(division.groups, layer, {}, &Interval::end) -
+             division.groups.begin();
     };
     std::vector<Allocation> allocations;
     for (const BufferId buffer : division.residents) {
       const Interval& life = residency_.life_of(buffer);
-      allocations.push_back(
-          {residency_.bytes_of(buffer), {group_at(life.begin).begin, group_at(life.end - 1).end}});
+      Allocation& allocation = allocations.emplace_back(Allocation{
+          residency_.bytes_of(buffer), {group_at(life.begin), group_at(life.end - 1) + 1}});
+      for (int64_t group = allocation.life.begin; crowded_first && group < allocation.life.end;
+           ++group) {
+        allocation.urgency = std::max(allocation.urgency, division.estimates[group].bytes);
+      }
     }
     const std::vector<int64_t> offsets = allocate(allocations);
     Addresses addresses;
@@ -186,9 +220,10 @@ class SegmentPlanner {
     return addresses;
   }
 
-  // Fills in `plan`, or returns the residents around a group that does not fit.
-  std::vector<BufferId> place(const Division& division, SegmentPlan& plan) {
-    plan.residents = allocate_residents(division);
+  Attempt place(const Division& division, bool crowded_first) {
+    Attempt attempt;
+    SegmentPlan& plan = attempt.plan;
+    plan.residents = allocate_residents(division, crowded_first);
     RoomHistory history(hardware_);
     for (const Interval layers : division.groups) {
       std::vector<BufferId> present = residency_.present_in(layers, division.residents);
@@ -198,12 +233,26 @@ class SegmentPlanner {
       std::optional<GroupPlan> group = overflows ? std::nullopt : search(layers, present, room);
       if (!group) {
         SYSTOLIX_CHECK(!present.empty());
-        return present;
+        return {{}, INT64_MAX, std::move(present)};
       }
       group->addresses = history.place(group->bytes, room);
+      attempt.cycles += group->cycles;
       plan.groups.push_back(std::move(*group));
     }
-    return {};
+    return attempt;
+  }
+
+  void learn_from(const Attempt& attempt, const Division& division) {
+    if (!attempt.in_the_way.empty()) {
+      const BufferId victim = residency_.most_burdensome(attempt.in_the_way);
+      for (Residents& choice : choices_) choice.erase(victim);
+    }
+    for (const GroupPlan& group : attempt.plan.groups) {
+      const auto& [first, end] = group.layers;
+      std::optional<Estimate>& estimate =
+          estimates_[{first, end, residency_.present_in(group.layers, division.residents)}];
+      if (estimate) estimate->cycles = group.cycles;
+    }
   }
 
   CostModel& model_;
@@ -212,7 +261,7 @@ class SegmentPlanner {
   Interval layers_;
   Residency residency_;
   std::vector<Residents> choices_;
-  std::map<std::tuple<int64_t, int64_t, std::vector<BufferId>>, std::optional<int64_t>> cycles_;
+  std::map<std::tuple<int64_t, int64_t, std::vector<BufferId>>, std::optional<Estimate>> estimates_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "scheduler/planning/residency.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace systolix {
 
@@ -57,10 +58,19 @@ Residents Residency::within_budget(int64_t bytes) const {
 
 std::vector<Residents> Residency::choices() const {
   std::vector<Residents> choices;
-  for (const int64_t sixteenths : {16, 12, 8, 5, 2, 0}) {
-    Residents residents = within_budget(hardware_.scratchpad_bytes * sixteenths / 16);
+  const auto add = [&](int64_t bytes) {
+    Residents residents = within_budget(bytes);
     if (choices.empty() || residents != choices.back()) choices.push_back(std::move(residents));
+  };
+  // The smaller budgets do not depend on the scratchpad's size, so a larger one only adds choices.
+  const int64_t all = hardware_.scratchpad_bytes;
+  add(all);
+  for (auto power = static_cast<int64_t>(std::bit_floor<uint64_t>(all)); power > all / 16;
+       power /= 2) {
+    if (power * 3 / 2 < all) add(power * 3 / 2);
+    add(power);
   }
+  add(0);
   return choices;
 }
 

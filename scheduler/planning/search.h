@@ -19,15 +19,20 @@ std::optional<GroupPlan> search_stripes(GroupPlan group, const Room& room, CostM
 // `granule` while they exceed it.
 std::vector<int64_t> piece_sizes(int64_t extent, int64_t granule = 1);
 
-// Follows candidates along one line of a search, on which the cycles first fall and then rise.
+// Follows ever smaller tiles along one axis, on which the cycles first fall and then rise.
 class Descent {
  public:
-  // Whether to try the next one. `cycles` is nothing for a candidate that does not fit.
-  bool go_on(std::optional<int64_t> cycles);
-  std::optional<int64_t> best() const { return best_; }
+  struct Outcome {
+    int64_t cycles = 0;
+    bool blocks = false;
+  };
+
+  // Whether to try the next one. There is no outcome for a tile that does not fit.
+  bool go_on(const std::optional<Outcome>& outcome);
+  const std::optional<Outcome>& best() const { return best_; }
 
  private:
-  std::optional<int64_t> best_;
+  std::optional<Outcome> best_;
   int failures_ = 0;
 };
 

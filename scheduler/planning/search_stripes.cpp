@@ -47,9 +47,9 @@ class StripeSearch {
     Descent descent;
     for (const int64_t height : piece_sizes(rows_of(group_.plans.size() - 1))) {
       cut_stripes(height);
-      const bool fits = model_.evaluate(group_, room_);
-      if (fits && (!best || group_.cycles < best->cycles)) best = group_;
-      if (!descent.go_on(fits ? std::optional(group_.cycles) : std::nullopt)) break;
+      if (!model_.evaluate(group_, room_)) continue;
+      if (!best || group_.cycles < best->cycles) best = group_;
+      if (!descent.go_on({{group_.cycles, group_.blocks}})) break;
     }
     return best;
   }

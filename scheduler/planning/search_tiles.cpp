@@ -41,7 +41,7 @@ class TileSearch {
         if (!along_x.go_on(along_y.best())) break;
       }
       // Taps can only be split once the channels fit the lanes, so a poor best goes on to there.
-      const bool is_poor = best_ && best_->cycles > 2 * model_.least_cycles(index_);
+      const bool is_poor = best_ && best_->cycles > model_.least_cycles(index_) * 9 / 8;
       if (!along_c.go_on(along_x.best()) && !(is_poor && c > model_.hardware().columns)) break;
     }
     return best_;
@@ -52,7 +52,7 @@ class TileSearch {
 
   bool is_near_limit() {
     const int64_t least = model_.least_cycles(index_);
-    return best_ && best_->cycles < least + least / 8;
+    return best_ && best_->cycles < least + least / 64;
   }
 
   bool fits(const Extent& taps) {
@@ -76,11 +76,11 @@ class TileSearch {
     return false;
   }
 
-  std::optional<int64_t> try_tile(const Extent& tile) {
+  std::optional<Descent::Outcome> try_tile(const Extent& tile) {
     for (const int axis : kAxes) plan().outputs[axis] = cut(layer_.output.extent[axis], tile[axis]);
     if (!fits(layer_.taps()) && !fits_in_parts(tile)) return std::nullopt;
     if (!best_ || group_.cycles < best_->cycles) best_ = group_;
-    return group_.cycles;
+    return Descent::Outcome{group_.cycles, group_.blocks};
   }
 
   GroupPlan group_;
@@ -103,11 +103,14 @@ std::vector<int64_t> piece_sizes(int64_t extent, int64_t granule) {
   return sizes;
 }
 
-bool Descent::go_on(std::optional<int64_t> cycles) {
-  constexpr int kPatience = 2;
-  if (!cycles) return true;
-  if (best_ && *cycles >= *best_) return ++failures_ < kPatience;
-  best_ = cycles;
+bool Descent::go_on(const std::optional<Outcome>& outcome) {
+  if (!outcome) return true;
+  if (best_ && outcome->cycles >= best_->cycles) {
+    // The cycles may fall again, once the tiles are small enough for banks of their own.
+    const int patience = outcome->blocks ? 6 : 2;
+    return ++failures_ < patience;
+  }
+  best_ = outcome;
   failures_ = 0;
   return true;
 }
