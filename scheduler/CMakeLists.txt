@@ -25,9 +25,11 @@ add_library(systolix_scheduler
   placement.cpp
   planning/allocator.cpp
   planning/cost_model.cpp
+  planning/divider.cpp
   planning/planner.cpp
   planning/residency.cpp
   planning/room.cpp
+  planning/search.cpp
   planning/search_stripes.cpp
   planning/search_tiles.cpp
   planning/staging.cpp

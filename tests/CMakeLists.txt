@@ -5,6 +5,7 @@ find_package(ZLIB REQUIRED)
 add_executable(systolix_tests
   backend/operators_test.cpp
   backend/public_models_test.cpp
+  backend/synchronizer_test.cpp
   cli/commands_test.cpp
   cli/example_test.cpp
   cli/export_test.cpp
@@ -25,6 +26,8 @@ add_executable(systolix_tests
   kernels/move_test.cpp
   runtime/driver_test.cpp
   runtime/runner_test.cpp
+  scheduler/linear_sum_test.cpp
+  scheduler/planning_test.cpp
   sim/axi_memory_test.cpp
   sim/build_cache_test.cpp
   sim/hang_test.cpp

@@ -102,20 +102,22 @@ std::optional<LinearSum> find_linear_sum(const BinaryParams& params, DataType ty
   const size_t larger = reals[0] >= reals[1] ? 0 : 1;
   const Prover prover(params, type);
 
+  const Fraction ratio = approximate(reals[1 - larger] / reals[larger], isa::Compute::kMaxScalar);
+
   // The weights' ratio is all but exact, so only a sum within a hair of a tie can differ. Where one
-  // does, another size of weights moves the double rounding's threshold, and may agree.
-  for (const double size : {1.0, 2.0, 3.99, 0.5, 1.4, 2.8, 0.7, 0.25}) {
-    const int64_t limit =
-        std::min<int64_t>(std::llround(reals[larger] * size), isa::Compute::kMaxScalar);
-    const Fraction ratio = approximate(reals[1 - larger] / reals[larger], limit);
-    const int64_t times = limit / ratio.denominator;
+  // does, larger weights or a slightly different multiplier move the ties, and may agree.
+  for (const int64_t size : {std::llround(reals[larger]), 1LL * isa::Compute::kMaxScalar}) {
+    const int64_t times = std::max<int64_t>(size / ratio.denominator, 1);
     std::array<int32_t, 2> weights{};
     weights[larger] = static_cast<int32_t>(ratio.denominator * times);
     weights[1 - larger] = static_cast<int32_t>(ratio.numerator * times);
-    const Multiplier multiplier = quantize_multiplier(output * reals[larger] / weights[larger]);
+    const double real = output * reals[larger] / weights[larger];
     if (params.kind == OpKind::kSub) weights[1] = -weights[1];
-    if (multiplier.mantissa != 0 && prover.agrees(weights, multiplier)) {
-      return LinearSum{weights, scaling_of(multiplier)};
+    for (const int nudge : {0, 1, -1, 3, -3, 9, -9, 27, -27, 81, -81}) {
+      const Multiplier multiplier = quantize_multiplier(real * (1 + std::ldexp(nudge, -28)));
+      if (multiplier.mantissa != 0 && prover.agrees(weights, multiplier)) {
+        return LinearSum{weights, scaling_of(multiplier)};
+      }
     }
   }
   return std::nullopt;

@@ -70,9 +70,11 @@ struct GroupPlan {
   bool blocks = false;  // its transfers and its layers share a port, and take turns
 };
 
+using Addresses = std::map<BufferId, int64_t>;
+
 struct SegmentPlan {
   std::vector<GroupPlan> groups;
-  std::map<BufferId, int64_t> residents;  // their addresses
+  Addresses residents;
 };
 
 // A read takes a whole vector, so it may run past its buffer. This much room after each one keeps

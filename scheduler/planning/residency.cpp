@@ -34,6 +34,21 @@ std::vector<BufferId> Residency::present_in(Interval layers, const Residents& re
   return present;
 }
 
+Room Residency::room_for(Interval layers, const std::vector<BufferId>& present,
+                         const Addresses& addresses) const {
+  Room room;
+  for (const BufferId buffer : present) {
+    const int64_t address = addresses.at(buffer);
+    const Interval bytes = room.taken.emplace_back(Interval{address, address + bytes_of(buffer)});
+    for (int64_t i = layers.begin; i < layers.end; ++i) {
+      const Layer& layer = *network_.layers[i];
+      if (layer.output.buffer == buffer) room.written.push_back(bytes);
+      if (std::ranges::count(layer.inputs, buffer, &View::buffer) > 0) room.read.push_back(bytes);
+    }
+  }
+  return room;
+}
+
 BufferId Residency::most_burdensome(const std::vector<BufferId>& buffers) const {
   return *std::ranges::max_element(
       buffers, {}, [&](BufferId buffer) { return bytes_of(buffer) * lives_[buffer].size(); });

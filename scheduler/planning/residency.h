@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "scheduler/network.h"
-#include "scheduler/planning/plan.h"
+#include "scheduler/planning/room.h"
 
 namespace systolix {
 
@@ -29,6 +29,9 @@ class Residency {
 
   // Those of the residents that take room from a group of these layers, in ascending order.
   std::vector<BufferId> present_in(Interval layers, const Residents& residents) const;
+
+  Room room_for(Interval layers, const std::vector<BufferId>& present,
+                const Addresses& addresses) const;
 
   // Of some buffers, the one that is most in the way.
   BufferId most_burdensome(const std::vector<BufferId>& buffers) const;

@@ -4,10 +4,16 @@
 #include <optional>
 
 #include "scheduler/planning/cost_model.h"
+#include "scheduler/planning/residency.h"
 
 namespace systolix {
 
-// Both take a plan with its layers and its slots' homes, and complete it if any tiling fits.
+// `present` are the residents around the group. Nothing if no tiling fits.
+std::optional<GroupPlan> search_group(Interval layers, const std::vector<BufferId>& present,
+                                      const Room& room, const Residency& residency,
+                                      CostModel& model);
+
+// Its two cases. Each takes a plan with its layers and its slots' homes, and completes it.
 
 // For one layer: tiles along any axis, and parts of the taps where a whole window is too large.
 std::optional<GroupPlan> search_tiles(GroupPlan group, const Room& room, CostModel& model);

@@ -93,28 +93,6 @@ class TileSearch {
 
 }  // namespace
 
-std::vector<int64_t> piece_sizes(int64_t extent, int64_t granule) {
-  std::vector<int64_t> sizes{extent};
-  for (int64_t pieces = 2; sizes.back() > 1; pieces += std::max<int64_t>(pieces / 3, 1)) {
-    int64_t size = ceil_div(extent, pieces);
-    if (sizes.back() > granule) size = round_up(size, granule);
-    if (size < sizes.back()) sizes.push_back(size);
-  }
-  return sizes;
-}
-
-bool Descent::go_on(const std::optional<Outcome>& outcome) {
-  if (!outcome) return true;
-  if (best_ && outcome->cycles >= best_->cycles) {
-    // The cycles may fall again, once the tiles are small enough for banks of their own.
-    const int patience = outcome->blocks ? 6 : 2;
-    return ++failures_ < patience;
-  }
-  best_ = outcome;
-  failures_ = 0;
-  return true;
-}
-
 std::optional<GroupPlan> search_tiles(GroupPlan group, const Room& room, CostModel& model) {
   return TileSearch(std::move(group), room, model).run();
 }

@@ -1,0 +1,47 @@
+#include "scheduler/planning/search.h"
+
+#include <algorithm>
+
+namespace systolix {
+
+std::vector<int64_t> piece_sizes(int64_t extent, int64_t granule) {
+  std::vector<int64_t> sizes{extent};
+  for (int64_t pieces = 2; sizes.back() > 1; pieces += std::max<int64_t>(pieces / 3, 1)) {
+    int64_t size = ceil_div(extent, pieces);
+    if (sizes.back() > granule) size = round_up(size, granule);
+    if (size < sizes.back()) sizes.push_back(size);
+  }
+  return sizes;
+}
+
+bool Descent::go_on(const std::optional<Outcome>& outcome) {
+  if (!outcome) return true;
+  if (best_ && outcome->cycles >= best_->cycles) {
+    // The cycles may fall again, once the tiles are small enough for banks of their own.
+    const int patience = outcome->blocks ? 6 : 2;
+    return ++failures_ < patience;
+  }
+  best_ = outcome;
+  failures_ = 0;
+  return true;
+}
+
+std::optional<GroupPlan> search_group(Interval layers, const std::vector<BufferId>& present,
+                                      const Room& room, const Residency& residency,
+                                      CostModel& model) {
+  GroupPlan group;
+  group.layers = layers;
+  for (int64_t i = layers.begin; i < layers.end; ++i) {
+    const Layer& layer = *model.network().layers[i];
+    std::vector<Slot>& slots = group.plans.emplace_back().slots;
+    for (size_t operand = 0; operand < layer.operand_count(); ++operand) {
+      const BufferId buffer = layer.operand(operand).buffer;
+      Slot& slot = slots.emplace_back(Slot{Home::kStaged});
+      if (std::ranges::binary_search(present, buffer)) slot.home = Home::kResident;
+      if (residency.rolls_in(buffer, layers)) slot.home = Home::kRolling;
+    }
+  }
+  return (layers.size() == 1 ? search_tiles : search_stripes)(std::move(group), room, model);
+}
+
+}  // namespace systolix

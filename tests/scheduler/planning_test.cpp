@@ -1,0 +1,105 @@
+// The planner's parts, on plain numbers.
+#include <random>
+
+#include "core/target_file.h"
+#include "scheduler/planning/allocator.h"
+#include "scheduler/planning/room.h"
+#include "scheduler/planning/search.h"
+#include "scheduler/planning/staging.h"
+#include "tests/support/test.h"
+
+namespace systolix {
+namespace {
+
+std::vector<isa::Transfer> transfers_of(const Staging& staging, int64_t offset) {
+  std::vector<isa::Transfer> transfers;
+  staging.emit(isa::Region::kScratch, offset, 0,
+               [&](const isa::Transfer& transfer) { transfers.push_back(transfer); });
+  return transfers;
+}
+
+}  // namespace
+
+TEST_CASE("allocations share memory only when their lives do not meet", "[scheduler]") {
+  CHECK(allocate(std::vector<Allocation>{{10, {0, 2}}, {30, {1, 3}}, {20, {2, 4}}, {30, {3, 4}}}) ==
+        std::vector<int64_t>{30, 0, 30, 0});
+
+  std::mt19937 random(1);
+  std::vector<Allocation> all(200);
+  for (Allocation& each : all) {
+    const auto born = static_cast<int64_t>(random() % 50);
+    each = {static_cast<int64_t>(1 + random() % 100),
+            {born, born + 1 + static_cast<int64_t>(random() % 9)}};
+  }
+  const std::vector<int64_t> offsets = allocate(all);
+  int clashes = 0;
+  for (size_t i = 0; i < all.size(); ++i) {
+    for (size_t j = 0; j < i; ++j) {
+      const Interval bytes{offsets[i], offsets[i] + all[i].bytes};
+      if (all[i].life.overlaps(all[j].life) &&
+          bytes.overlaps({offsets[j], offsets[j] + all[j].bytes}))
+        ++clashes;
+    }
+  }
+  CHECK(clashes == 0);
+}
+
+TEST_CASE("transfers get banks of their own where there is room", "[scheduler]") {
+  const Hardware hardware{.scratchpad_bytes = 4096, .bank_bytes = 1024};
+  const auto fit_beside = [&](int64_t resident_bytes) {
+    const Interval resident{0, resident_bytes};
+    return fit_areas({.loaded = 100, .stored = 100}, {{resident}, {resident}, {resident}},
+                     hardware);
+  };
+
+  const Fit apart = fit_beside(2048).value();
+  CHECK((!apart.loads_block && !apart.stores_block));
+  CHECK(apart.addresses.loaded == 4096 - 100);
+  CHECK(apart.addresses.stored == 3072 - 100);
+
+  const Fit crowded = fit_beside(2049).value();
+  CHECK((!crowded.loads_block && crowded.stores_block));
+  CHECK(!fit_beside(3900));
+}
+
+TEST_CASE("a load takes small gaps along, and a store leaves them alone", "[scheduler]") {
+  const Hardware hardware = load_target().hardware;
+  const View slice{0, 0, {4, 5, 24}, {160, 32, 1}};
+
+  const auto loads =
+      transfers_of(Staging(slice, slice.extent, isa::TransferOp::kLoad, hardware), 8);
+  REQUIRE(loads.size() == 1);
+  CHECK(std::tuple(loads[0].offset, loads[0].length, loads[0].rows) == std::tuple(8, 632, 1));
+
+  const auto stores =
+      transfers_of(Staging(slice, slice.extent, isa::TransferOp::kStore, hardware), 8);
+  REQUIRE(stores.size() == 1);
+  CHECK(std::tuple(stores[0].length, stores[0].rows, stores[0].row_stride) ==
+        std::tuple(24, 20, 32));
+}
+
+TEST_CASE("an axis that runs backwards is transferred forwards", "[scheduler]") {
+  const View flipped{0, 300, {4, 1, 10}, {-100, 0, 1}};
+  const Staging staging(flipped, flipped.extent, isa::TransferOp::kLoad, load_target().hardware);
+  const isa::Transfer load = transfers_of(staging, flipped.offset).at(0);
+  CHECK(std::tuple(load.offset, load.row_stride, load.rows) == std::tuple(0, 100, 4));
+  const Placed placed = staging.placed(1000, whole(flipped.extent));
+  CHECK(placed.at(0, 0, 0) == 1030);
+  CHECK(placed.at(3, 0, 9) == 1009);
+}
+
+TEST_CASE("more rows than a transfer can count take several", "[scheduler]") {
+  const View column{0, 0, {70000, 1, 1}, {100, 0, 1}};
+  const auto stores = transfers_of(
+      Staging(column, column.extent, isa::TransferOp::kStore, load_target().hardware), 0);
+  REQUIRE(stores.size() == 2);
+  CHECK(stores[0].rows + stores[1].rows == 70000);
+  CHECK(stores[1].offset == int64_t{100} * stores[0].rows);
+  CHECK(stores[1].address == stores[0].rows);
+}
+
+TEST_CASE("channels are cut into whole vectors while they exceed one", "[scheduler]") {
+  CHECK(piece_sizes(40, 16) == std::vector<int64_t>{40, 32, 16, 10, 8, 7, 5, 4, 3, 2, 1});
+}
+
+}  // namespace systolix
