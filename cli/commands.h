@@ -22,5 +22,6 @@ Outcome asm_command(const Options& options);
 Outcome export_rtl_command(const Options& options);
 Outcome export_c_command(const Options& options);
 Outcome synth_command(const Options& options);
+Outcome export_testbench_command(const Options& options);
 
 }  // namespace systolix::cli

@@ -15,6 +15,11 @@ Outcome finish_export(const std::vector<SourceFile>& files, const Options& optio
   return {render(report, options)};
 }
 
+std::vector<Value> inputs_of(const Program& program, const Options& options) {
+  return options.inputs.empty() ? random_inputs(program.inputs, options.seed)
+                                : read_inputs(program.inputs, options.inputs);
+}
+
 }  // namespace
 
 Outcome export_rtl_command(const Options& options) {
@@ -23,11 +28,14 @@ Outcome export_rtl_command(const Options& options) {
 
 Outcome export_c_command(const Options& options) {
   const Program program = load_or_compile(options);
-  const std::vector<Value> inputs = options.inputs.empty()
-                                        ? random_inputs(program.inputs, options.seed)
-                                        : read_inputs(program.inputs, options.inputs);
+  const std::vector<Value> inputs = inputs_of(program, options);
   const Execution expected = execute("isa", program, estimate(program), inputs, Keep::kOutputs);
   return finish_export(export_c(program, inputs, expected.outputs), options);
+}
+
+Outcome export_testbench_command(const Options& options) {
+  const Program program = load_or_compile(options);
+  return finish_export(export_testbench(program, inputs_of(program, options)), options);
 }
 
 }  // namespace systolix::cli

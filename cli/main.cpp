@@ -213,13 +213,20 @@ void add_commands(CLI::App& app, Options& options, Outcome& outcome) {
       .routing();
 
   CLI::App& exports =
-      *app.add_subcommand("export", "Write the RTL, or a program as C, for a board");
+      *app.add_subcommand("export", "Write the RTL, a program as C, or a test bench");
   exports.require_subcommand(1);
   add_to(exports, "rtl", export_rtl_command, "The RTL with a target's parameters")
       .target()
       .board()
       .output("DIR", "The folder to write");
   add_to(exports, "c", export_c_command, "A program, the driver and a main() that checks a result")
+      .model_or_program()
+      .target()
+      .inputs()
+      .seed()
+      .output("DIR", "The folder to write");
+  add_to(exports, "testbench", export_testbench_command,
+         "The RTL, memory images and a plain SystemVerilog bench")
       .model_or_program()
       .target()
       .inputs()

@@ -4,6 +4,7 @@ add_library(systolix_export
   host_steps.cpp
   rtl.cpp
   source_text.cpp
+  testbench.cpp
 )
 target_link_libraries(systolix_export PUBLIC systolix_sim)
 set_source_files_properties(rtl.cpp PROPERTIES
@@ -15,8 +16,11 @@ systolix_embed(systolix_export embedded_templates ${CMAKE_CURRENT_SOURCE_DIR}/te
   c_readme.md
   pynq_z2.tcl
   rtl_readme.md
+  sx_tb.sv
+  sx_tb_memory.sv
   systolix.core
   systolix_top.v
+  testbench_readme.md
 )
 
 set(driver ${PROJECT_SOURCE_DIR}/runtime/driver)

@@ -16,6 +16,9 @@ std::vector<SourceFile> export_rtl(const Target& target, const std::string& boar
 std::vector<SourceFile> export_c(const Program& program, const std::vector<Value>& inputs,
                                  const std::vector<Value>& outputs);
 
+// The RTL, memory images, and a plain SystemVerilog bench that runs the program on `inputs`.
+std::vector<SourceFile> export_testbench(const Program& program, const std::vector<Value>& inputs);
+
 // Replaces an earlier export of the same kind, but no other file. Code: "cannot-write".
 void write_export(const std::vector<SourceFile>& files, const std::filesystem::path& folder);
 

@@ -1,9 +1,12 @@
 #include <nlohmann/json.hpp>
+#include <regex>
 #include <sstream>
 
 #include "core/file.h"
 #include "core/graph_format.h"
 #include "sim/random/builder.h"
+#include "sim/random/graph.h"
+#include "sim/rtl/process.h"
 #include "tests/cli/shell.h"
 
 namespace systolix {
@@ -193,6 +196,29 @@ TEST_CASE("slower RTL passes, unless cycles are checked", "[rtl][.full]") {
   CHECK(finish.status == 0);
   CHECK_THAT(finish.out, contains("first in the layer of operator 0 (CONV_2D)"));
   CHECK(shell.verify("tour.sxg --check-cycles").status == 1);
+}
+
+TEST_CASE("the exported bench passes at the estimated cycles, and can fail", "[rtl][.full]") {
+  const Shell shell;
+  uint32_t seed = 0;
+  for (json report; report["segments"] != 2 || report["cycles"] > 100'000; ++seed) {
+    write_file(shell / "two.sxg", serialize_graph(random_graph(seed)));
+    report = json_of(shell, "estimate two.sxg --target tiny");
+  }
+  shell.output_of("export testbench two.sxg --target tiny --set memory.bytes_per_cycle=3 -o bench");
+  Process({"verilator", "--binary", "--top-module", "sx_tb", "-f", "files.f"}, shell / "bench")
+      .finish();
+  const auto simulate = [&] {
+    return Process({shell / "bench/obj_dir/Vsx_tb"}, shell / "bench").finish();
+  };
+  const std::string log = simulate();
+  CAPTURE(log);
+  CHECK(std::regex_search(log, std::regex(R"(1 takes (\d+) cycles; the estimate is \1\nPASS)")));
+
+  std::string image = read_text_file(shell / "bench/images/after_1.hex");
+  image[0] = image[0] == '0' ? '1' : '0';
+  write_file(shell / "bench/images/after_1.hex", image);
+  CHECK_THAT(error_of(simulate).what(), contains("After segment 1"));
 }
 
 TEST_CASE("waves cover the chosen cycles or layer", "[rtl][.full]") {
