@@ -1,0 +1,102 @@
+"""What the benchmarks share: the models, and calls to the systolix command."""
+
+import argparse
+import json
+import os
+import struct
+import subprocess
+import time
+from ast import literal_eval
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+SYSTOLIX = Path(__file__).resolve().parent.parent / "build" / "systolix"
+PRODUCTS = {"CONV_2D", "DEPTHWISE_CONV_2D", "TRANSPOSE_CONV", "FULLY_CONNECTED"}
+
+Command = Sequence[str | Path]
+
+
+@dataclass(frozen=True)
+class Model:
+    """A folder with `model.tflite`, and optionally inputs in `noise/input_K.npy`."""
+
+    folder: Path
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    @property
+    def file(self) -> Path:
+        return self.folder / "model.tflite"
+
+    @property
+    def inputs(self) -> list[Path]:
+        files = self.folder.glob("noise/input_*.npy")
+        return sorted(files, key=lambda file: int(file.stem.removeprefix("input_")))
+
+    def arguments(self) -> list[str | Path]:
+        """The file, with the inputs' shapes in case it leaves some axis open."""
+        return [self.file, *(f"--shape={shape_of(file)}" for file in self.inputs)]
+
+    def products(self) -> Iterator[tuple[dict[str, Any], list[list[int]]]]:
+        """Each operator with weights, and the shapes of its input, weights and output."""
+        graph = query("inspect", *self.arguments())["models"][0]["subgraphs"][0]
+        for op in graph["operators"]:
+            if op["name"] in PRODUCTS:
+                data = op["inputs"][2 if op["name"] == "TRANSPOSE_CONV" else 0]
+                tensors = (data, op["inputs"][1], op["outputs"][0])
+                yield op, [graph["tensors"][index]["shape"] for index in tensors]
+
+
+def shape_of(npy: Path) -> str:
+    with npy.open("rb") as file:
+        (length,) = struct.unpack("<8xH", file.read(10))
+        return ",".join(map(str, literal_eval(file.read(length).decode())["shape"]))
+
+
+def query(command: str, *arguments: str | Path) -> Any:
+    """The JSON result of a systolix command."""
+    return json.loads(subprocess.check_output([SYSTOLIX, command, *arguments, "--json"]))
+
+
+def add_model_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("names", nargs="*", help="models to measure; by default all")
+    folder = os.environ.get("SYSTOLIX_MODELS")
+    parser.add_argument(
+        "--models",
+        type=Path,
+        default=folder,
+        required=folder is None,
+        help="a folder of NAME/model.tflite; by default SYSTOLIX_MODELS",
+    )
+
+
+def chosen_models(options: argparse.Namespace) -> list[Model]:
+    found = sorted(file.parent.name for file in options.models.glob("*/model.tflite"))
+    return [Model(options.models / name) for name in options.names or found]
+
+
+@dataclass(frozen=True, order=True)
+class Usage:
+    seconds: float
+    megabytes: float
+
+
+def measure(command: Command, repeats: int = 1) -> Usage:
+    """The best wall time of a whole process, with its peak memory."""
+
+    def once() -> Usage:
+        start = time.perf_counter()
+        # GNU time is small. A child of this process would inherit its peak.
+        result = subprocess.run(
+            ["time", "--format=%M", *command],
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            check=True,
+        )
+        return Usage(time.perf_counter() - start, int(result.stderr.split()[-1]) / 1024)
+
+    return min(once() for _ in range(repeats))
