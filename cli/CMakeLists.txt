@@ -2,12 +2,18 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(xtensor REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
 
 add_subdirectory(export)
 
 add_library(systolix_cli
   commands.cpp
   engine.cpp
+  estimate/estimate.cpp
+  estimate/json.cpp
+  estimate/text.cpp
+  estimate/trace.cpp
   export_commands.cpp
   inputs.cpp
   inspection.cpp
@@ -15,8 +21,14 @@ add_library(systolix_cli
   json_reports.cpp
   load.cpp
   npy.cpp
+  page/page.cpp
   progress_bar.cpp
   synth.cpp
+  run/command.cpp
+  run/image.cpp
+  run/labels.cpp
+  run/report.cpp
+  run/samples.cpp
   table.cpp
   text_reports.cpp
   verify/arguments.cpp
@@ -30,7 +42,13 @@ add_library(systolix_cli
 target_link_libraries(systolix_cli
   PUBLIC systolix_backend systolix_export systolix_frontend systolix_scheduler systolix_sim
          systolix_synth
-  PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml xtensor
+  PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml xtensor PkgConfig::stb
+)
+systolix_embed(systolix_cli embedded_page_files ${CMAKE_CURRENT_SOURCE_DIR}/page
+  charts.js
+  estimate.js
+  explore.js
+  page.css
 )
 
 add_executable(systolix main.cpp)
@@ -41,4 +59,5 @@ add_dependencies(systolix systolix_systemc_engine)
 
 # These are slow to optimise, and take no time to run.
 set_source_files_properties(main.cpp json_reports.cpp npy.cpp synth.cpp verify/json.cpp
+  estimate/json.cpp run/report.cpp
   PROPERTIES COMPILE_OPTIONS -O1)

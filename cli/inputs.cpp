@@ -35,7 +35,33 @@ std::optional<size_t> named_input(const std::vector<ProgramTensor>& inputs,
   return std::nullopt;
 }
 
-// The file of each input. Those without a name fill the remaining inputs in order.
+std::string way_to_type(const ProgramTensor& input) {
+  const std::string_view type = name_of(input.type);
+  if (input.quantization.empty() || input.quantization.per_channel()) {
+    return fmt::format("convert it with x.astype(numpy.{})", type);
+  }
+  const Range range = range_of(input.type);
+  return fmt::format(
+      "quantize real values with numpy.round(x / {} {:+}).clip({}, {}).astype(numpy.{})",
+      input.quantization.scales[0], input.quantization.zero_points[0], range.min, range.max, type);
+}
+
+}  // namespace
+
+std::vector<ProgramTensor> tensors_at(const Graph& graph, const std::vector<Port>& ports) {
+  std::vector<ProgramTensor> tensors;
+  for (const Port& port : ports) {
+    const Tensor& tensor = graph.tensors[port.tensor];
+    tensors.push_back({tensor.name, port.signature_name, port.tensor, tensor.type, tensor.shape,
+                       tensor.quantization});
+  }
+  return tensors;
+}
+
+const std::string& port_name(const ProgramTensor& tensor) {
+  return tensor.signature_name.empty() ? tensor.name : tensor.signature_name;
+}
+
 std::vector<std::string> assign_files(const std::vector<ProgramTensor>& inputs,
                                       const std::vector<std::string>& arguments) {
   if (arguments.size() != inputs.size()) {
@@ -65,23 +91,16 @@ std::vector<std::string> assign_files(const std::vector<ProgramTensor>& inputs,
   return files;
 }
 
-std::string way_to_type(const ProgramTensor& input) {
-  const std::string_view type = name_of(input.type);
-  if (input.quantization.empty() || input.quantization.per_channel()) {
-    return fmt::format("convert it with x.astype(numpy.{})", type);
-  }
-  const Range range = range_of(input.type);
-  return fmt::format(
-      "quantize real values with numpy.round(x / {} {:+}).clip({}, {}).astype(numpy.{})",
-      input.quantization.scales[0], input.quantization.zero_points[0], range.min, range.max, type);
-}
-
-Value read_input(const ProgramTensor& input, const std::string& file) {
-  const NpyArray array = read_npy(file);
+void check_input_type(const ProgramTensor& input, const std::string& file, const NpyArray& array) {
   if (array.type != input.type) {
     fail("bad-input", "'{}' has type {}, but input '{}' takes {}; {}", file, array.type_name,
          port_name(input), name_of(input.type), way_to_type(input));
   }
+}
+
+Value read_input(const ProgramTensor& input, const std::string& file) {
+  const NpyArray array = read_npy(file);
+  check_input_type(input, file, array);
   Shape batched = array.shape;
   batched.insert(batched.begin(), 1);
   if (array.shape != input.shape && batched != input.shape) {
@@ -89,22 +108,6 @@ Value read_input(const ProgramTensor& input, const std::string& file) {
          port_name(input), to_string(input.shape));
   }
   return {input.type, input.shape, array.bytes};
-}
-
-}  // namespace
-
-std::vector<ProgramTensor> tensors_at(const Graph& graph, const std::vector<Port>& ports) {
-  std::vector<ProgramTensor> tensors;
-  for (const Port& port : ports) {
-    const Tensor& tensor = graph.tensors[port.tensor];
-    tensors.push_back({tensor.name, port.signature_name, port.tensor, tensor.type, tensor.shape,
-                       tensor.quantization});
-  }
-  return tensors;
-}
-
-const std::string& port_name(const ProgramTensor& tensor) {
-  return tensor.signature_name.empty() ? tensor.name : tensor.signature_name;
 }
 
 std::vector<Value> read_inputs(const std::vector<ProgramTensor>& inputs,

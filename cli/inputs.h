@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/npy.h"
 #include "core/program.h"
 
 namespace systolix::cli {
@@ -14,8 +15,14 @@ std::vector<ProgramTensor> tensors_at(const Graph& graph, const std::vector<Port
 // The signature's name if there is one, since that is the name that the user chose.
 const std::string& port_name(const ProgramTensor& tensor);
 
-// Each argument is FILE or NAME=FILE. A file may lack a batch axis of 1, and must otherwise have
-// its input's shape and type. Codes: "bad-input" and those of reading a .npy file.
+// The file of each input. An argument is FILE or NAME=FILE, and those without a name fill the
+// remaining inputs in order. The code of these errors is "bad-input".
+std::vector<std::string> assign_files(const std::vector<ProgramTensor>& inputs,
+                                      const std::vector<std::string>& arguments);
+
+// A .npy file may lack a batch axis of 1, and must otherwise have its input's shape and type.
+void check_input_type(const ProgramTensor& input, const std::string& file, const NpyArray& array);
+Value read_input(const ProgramTensor& input, const std::string& file);
 std::vector<Value> read_inputs(const std::vector<ProgramTensor>& inputs,
                                const std::vector<std::string>& arguments);
 

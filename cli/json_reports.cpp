@@ -27,51 +27,6 @@ Json quantization_json(const Quantization& quantization) {
           {"axis", quantization.axis}};
 }
 
-Json tensor_json(const ProgramTensor& tensor) {
-  return {{"name", tensor.name},
-          {"signature_name", tensor.signature_name},
-          {"type", name_of(tensor.type)},
-          {"shape", tensor.shape},
-          {"quantization", quantization_json(tensor.quantization)}};
-}
-
-Json work_json(int64_t macs, const CycleSplit& split, const Hardware& hardware) {
-  return {{"cycles", split.total()},
-          {"macs", macs},
-          {"utilisation", utilisation(macs, split.total(), hardware)},
-          {"split",
-           {{"array", split.array},
-            {"vector", split.vector},
-            {"weight_stalls", split.weight_stalls},
-            {"activation_stalls", split.activation_stalls},
-            {"other", split.other}}}};
-}
-
-Json estimate_json(const EstimateReport& report) {
-  const auto& [program, timing] = report;
-  const Hardware& hardware = program.target.hardware;
-  Json json = work_json(program.macs(), timing.split, hardware);
-  json.update(cycles_json({program, timing.cycles}));
-  json["dram_bytes"] = timing.dram_bytes;
-  json["region_bytes"] = {{"constants", program.constants.size()},
-                          {"scratch", program.scratch_bytes},
-                          {"inputs", program.input_bytes},
-                          {"outputs", program.output_bytes}};
-  json["inputs"] = array_of(program.inputs, tensor_json);
-  json["outputs"] = array_of(program.outputs, tensor_json);
-  json["layers"] = Json::array();
-  for (size_t i = 0; i < program.layers.size(); ++i) {
-    const LayerInfo& layer = program.layers[i];
-    Json entry{{"name", layer.name},
-               {"operators", array_of(layer.operators, operator_json)},
-               {"mapping", layer.mapping},
-               {"output_shape", layer.output_shape}};
-    entry.update(work_json(layer.macs, timing.layers[i], hardware));
-    json["layers"].push_back(std::move(entry));
-  }
-  return json;
-}
-
 template <typename Instruction>
 Json stream_json(const std::vector<Instruction>& stream) {
   return array_of(stream, [](const Instruction& instruction) {
@@ -147,32 +102,28 @@ std::string dump(const Json& json) {
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
+std::string dump_compact(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+Json tensor_json(const ProgramTensor& tensor) {
+  return {{"name", tensor.name},
+          {"signature_name", tensor.signature_name},
+          {"type", name_of(tensor.type)},
+          {"shape", tensor.shape},
+          {"quantization", quantization_json(tensor.quantization)}};
+}
+
 Json operator_json(const ModelOperator& op) { return {{"index", op.index}, {"name", op.name}}; }
 
 Json cycles_json(const CycleReport& report) {
   return {{"cycles", report.cycles},
           {"milliseconds", report.milliseconds()},
+          {"inferences_per_second", report.per_second()},
           {"segments", report.program.segments().size()},
           {"host_operators", report.program.host_operators()},
           {"host_macs", report.program.host_macs},
           {"target", target_json(report.program.target)}};
-}
-
-std::string to_json(const EstimateReport& report) { return dump(estimate_json(report)); }
-
-std::string to_json(const CompileReport& report) {
-  Json json{{"file", report.file}, {"file_bytes", report.file_bytes}};
-  json.update(estimate_json(report.estimate));
-  return dump(json);
-}
-
-std::string to_json(const RunReport& report) {
-  Json json{{"engine", report.engine}, {"cycles", nullptr}};
-  if (report.cycles) json.update(cycles_json(*report.cycles));
-  json["outputs"] = array_of(report.outputs, tensor_json);
-  for (size_t k = 0; k < report.files.size(); ++k) json["outputs"][k]["file"] = report.files[k];
-  json["dumped_tensors"] = report.dumped_tensors;
-  return dump(json);
 }
 
 std::string to_json(const AssemblyReport& report) {

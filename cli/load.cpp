@@ -103,9 +103,7 @@ Graph load_graph(const Options& options) {
   }
   if (extension == ".csv" || extension == ".tsv") {
     Topology topology = read_topology(read_shapes_file(options), options.file);
-    for (const std::string& note : topology.notes) {
-      fmt::print(stderr, "note: {}: {}\n", printable(options.file), note);
-    }
+    for (const std::string& text : topology.notes) note(options.file + ": " + text);
     return std::move(topology.graph);
   }
   return import_model(read_model(options.file), import_options_of(options));
@@ -128,8 +126,10 @@ Program load_or_compile(const Options& options) {
 }
 
 void check_output_spares_input(const Options& options) {
-  if (std::error_code error; std::filesystem::equivalent(options.file, options.output, error)) {
-    fail("usage", "-o {} would overwrite the input", options.output);
+  for (const std::string& output : {options.output, options.report, options.trace}) {
+    if (std::error_code error; std::filesystem::equivalent(options.file, output, error)) {
+      fail("usage", "writing '{}' would overwrite the input", output);
+    }
   }
 }
 

@@ -30,16 +30,44 @@ class Command {
     return *this;
   }
 
-  Command& model() { return file("MODEL", "A quantized .tflite file").import_options(); }
-
-  Command& model_or_program() {
-    return file("MODEL|PROGRAM", "A .tflite file, or a .sxb file from `compile`").import_options();
+  Command& model() {
+    return file("MODEL", "A .tflite file, a layer list (.yaml) or a SCALE-Sim topology (.csv)")
+        .import_options();
   }
 
-  Command& models() {
-    app_.add_option("MODEL", options_.models, "Any .tflite files")->type_name("")->required();
-    app_.add_flag("--csv", options_.csv, "Print the operator table as CSV")->excludes("--json");
+  Command& model_or_program() {
+    return file("MODEL|PROGRAM", "A .tflite file, a layer list, a topology or a .sxb file")
+        .import_options();
+  }
+
+  Command& models(const char* help) {
+    app_.add_option("MODEL", options_.models, help)->type_name("")->required();
     return import_options();
+  }
+
+  Command& csv(const char* help) {
+    app_.add_flag("--csv", options_.csv, help)->excludes("--json");
+    return *this;
+  }
+
+  Command& report() {
+    text("--report", options_.report, "FILE.html", "Write a page of charts that works offline");
+    return *this;
+  }
+
+  Command& trace() {
+    text("--trace", options_.trace, "FILE.json", "Write every instruction's times, for Perfetto");
+    return *this;
+  }
+
+  Command& samples() {
+    app_.get_option("--input")->description(
+        "A .npy, .png, .jpg or .bin file, or a folder of them, for the next or named input");
+    numbers("--range", options_.range, "LOW,HIGH", "The values that pixels 0 and 255 stand for");
+    numbers("--mean", options_.mean, "R,G,B", "Then subtracted; the range is 0,1 unless given");
+    numbers("--std", options_.deviation, "R,G,B", "Then divided by");
+    text("--labels", options_.labels, "FILE", "Print the top classes, with a label from each line");
+    return *this;
   }
 
   Command& target() {
@@ -155,6 +183,10 @@ class Command {
         ->check(CLI::IsMember(names).description(""));
   }
 
+  void numbers(const char* name, std::vector<double>& values, const char* kind, const char* help) {
+    app_.add_option(name, values, help)->type_name(kind)->delimiter(',')->allow_extra_args(false);
+  }
+
   // An option that may be repeated, with one value each time.
   CLI::Option* list(const char* name, std::vector<std::string>& values, const char* kind,
                     const char* help) {
@@ -183,11 +215,16 @@ void add_commands(CLI::App& app, Options& options, Outcome& outcome) {
       .target()
       .engine({"reference", "isa", "rtl", "systemc"}, "isa")
       .output("DIR", "Where to write output_K.npy")
+      .samples()
       .dump()
+      .trace()
       .simulation();
   add("estimate", estimate_command, "Count cycles by layer, without simulating data")
       .model_or_program()
-      .target();
+      .target()
+      .csv("Print the layer table as CSV")
+      .report()
+      .trace();
   add("verify", verify_command, "Compare an engine with the reference, bit for bit")
       .model()
       .target()
@@ -196,7 +233,8 @@ void add_commands(CLI::App& app, Options& options, Outcome& outcome) {
       .simulation()
       .verification();
   add("inspect", inspect_command, "List operators and tensors, and where each operator runs")
-      .models()
+      .models("Any .tflite files")
+      .csv("Print the operator table as CSV")
       .target();
   add("disasm", disasm_command, "Print a program as text")
       .file("PROGRAM", "A .sxb file")

@@ -10,7 +10,7 @@ namespace systolix::cli {
 
 struct Options {
   std::string file;                 // the model, program or assembly text
-  std::vector<std::string> models;  // of `inspect`
+  std::vector<std::string> models;  // of `inspect` and `explore`
   std::string output;
   bool json = false;
   bool csv = false;
@@ -31,6 +31,20 @@ struct Options {
   std::string dump;
   std::string rtl;  // a folder, or empty for the RTL that Systolix carries
   int stalls = 0;   // a seed, or 0 for none
+
+  std::string report;
+  std::string trace;
+
+  // Of `run`.
+  std::vector<double> range;
+  std::vector<double> mean;
+  std::vector<double> deviation;
+  std::string labels;
+
+  // Of `explore`.
+  std::vector<std::string> vary;
+  std::string fit;
+  double max_latency = 0;  // in milliseconds; 0 if not given
 
   // Of `verify`.
   bool check_cycles = false;

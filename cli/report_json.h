@@ -11,6 +11,7 @@ namespace systolix::cli {
 using Json = nlohmann::ordered_json;
 
 std::string dump(const Json& json);
+std::string dump_compact(const Json& json);
 
 template <typename T, typename Convert>
 Json array_of(const std::vector<T>& items, Convert convert) {
@@ -19,6 +20,7 @@ Json array_of(const std::vector<T>& items, Convert convert) {
   return array;
 }
 
+Json tensor_json(const ProgramTensor& tensor);
 Json operator_json(const ModelOperator& op);
 Json cycles_json(const CycleReport& report);
 

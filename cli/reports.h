@@ -20,33 +20,7 @@ struct CycleReport {
   double milliseconds() const {
     return static_cast<double>(cycles) / (1000 * program.target.clock_mhz);
   }
-};
-
-// The share of the array's multipliers that do a model's work, from 0 to 1.
-inline double utilisation(int64_t macs, int64_t cycles, const Hardware& hardware) {
-  if (cycles == 0) return 0;
-  return static_cast<double>(macs) / static_cast<double>(cycles) /
-         (hardware.rows * hardware.columns);
-}
-
-struct EstimateReport {
-  const Program& program;
-  Timing timing;
-};
-
-struct CompileReport {
-  EstimateReport estimate;
-  std::string file;
-  int64_t file_bytes = 0;
-};
-
-struct RunReport {
-  std::string engine;
-  std::vector<ProgramTensor> outputs;
-  std::vector<std::string> files;  // of the outputs
-  std::string dump_folder;
-  int dumped_tensors = 0;
-  std::optional<CycleReport> cycles;  // the reference has none
+  double per_second() const { return 1000 / milliseconds(); }  // infinite without cycles
 };
 
 struct AssemblyReport {
@@ -59,15 +33,9 @@ struct ExportReport {
   std::vector<std::string> files;  // inside it
 };
 
-std::string to_text(const EstimateReport& report);
-std::string to_text(const CompileReport& report);
-std::string to_text(const RunReport& report);
 std::string to_text(const AssemblyReport& report);
 std::string to_text(const ExportReport& report);
 
-std::string to_json(const EstimateReport& report);
-std::string to_json(const CompileReport& report);
-std::string to_json(const RunReport& report);
 std::string to_json(const AssemblyReport& report);
 std::string to_json(const ExportReport& report);
 std::string instructions_to_json(const Program& program);

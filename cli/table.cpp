@@ -54,6 +54,8 @@ std::string shortened(const std::string& text, size_t width) {
                                    text.end());
 }
 
+void note(std::string_view text) { fmt::print(stderr, "note: {}\n", printable(text)); }
+
 Table::Table(std::vector<Column> columns) : columns_(std::move(columns)) {
   std::vector<std::string> titles;
   titles.reserve(columns_.size());

@@ -16,6 +16,9 @@ std::string with_commas(int64_t number);                       // "1,234,567"
 std::string counted(int64_t count, std::string_view noun);     // "1 segment", "2 segments"
 std::string shortened(const std::string& text, size_t width);  // "...its end"
 
+// To stderr.
+void note(std::string_view text);
+
 class Table {
  public:
   struct Column {

@@ -1,4 +1,4 @@
-// When each instruction of a segment ran. The timing model predicts this, and the RTL records it.
+// When each instruction ran. The timing model predicts this, and the RTL records it.
 #pragma once
 
 #include <cstdint>
@@ -6,7 +6,6 @@
 
 namespace systolix {
 
-// In cycles from the segment's start.
 struct CycleSpan {
   int64_t start = 0;
   int64_t end = 0;
@@ -21,5 +20,8 @@ struct InstructionSpans {
 
   bool operator==(const InstructionSpans&) const = default;
 };
+
+// Those of each segment, in cycles from the start of the first.
+using ProgramSpans = std::vector<InstructionSpans>;
 
 }  // namespace systolix

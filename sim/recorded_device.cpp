@@ -15,7 +15,7 @@ class Recorder {
   Recorder(const Segment& segment, const Hardware& hardware, const RecordingOptions& options,
            int64_t start, Recording& recording)
       : segment_(segment), options_(options), recording_(recording), cycle_(start) {
-    recording.segments.push_back({start, {}});
+    recording.segments.emplace_back().start = start;
     if (!options.keeps_tensors) return;
     scratchpad_.resize(hardware.scratchpad_bytes);
     write_cycles_.resize(hardware.scratchpad_bytes);
@@ -26,6 +26,7 @@ class Recorder {
     if (!events.is_running) return;
     for (const ScratchpadWrite& write : events.writes) apply(write);
     if (events.computed) finish_compute();
+    note_times(events);
     for (size_t stream = 0; stream < progress_.issued.size(); ++stream) {
       progress_.issued[stream] += events.released >> stream & 1;
     }
@@ -57,6 +58,16 @@ class Recorder {
       scratchpad_[write.address + lane] = write.data[lane];
       write_cycles_[write.address + lane] = cycle_;
     }
+  }
+
+  void note_times(const CoreEvents& events) {
+    Recording::SegmentRecord& record = recording_.segments.back();
+    for (size_t stream = 0; stream < record.starts.size(); ++stream) {
+      if ((events.started >> stream & 1) != 0) record.starts[stream].push_back(cycle_);
+    }
+    if ((events.released & 1) != 0) record.fetch_ends.push_back(cycle_);
+    if (events.loaded) record.load_ends.push_back(cycle_);
+    if (events.stored) record.store_ends.push_back(cycle_);
   }
 
   void finish_compute() {
@@ -121,6 +132,30 @@ class RecordedDevice : public Device {
 };
 
 }  // namespace
+
+ProgramSpans spans_of(const Recording& recording, const Program& program) {
+  ProgramSpans all;
+  for (const Segment* segment : program.segments()) {
+    const Recording::SegmentRecord& record = recording.segments.at(all.size());
+    const auto& [fetches, transfers, computes] = record.starts;
+    const Streams streams = decode_streams(program, *segment);
+    InstructionSpans& spans = all.emplace_back();
+    for (size_t i = 0; i < streams.weights.size(); ++i) {
+      spans.weights.push_back({fetches.at(i), record.fetch_ends.at(i)});
+    }
+    for (size_t i = 0, loads = 0, stores = 0; i < streams.transfers.size(); ++i) {
+      CycleSpan& span = spans.transfers.emplace_back(CycleSpan{transfers.at(i), transfers.at(i)});
+      if (streams.transfers[i].op == isa::TransferOp::kLoad)
+        span.end = record.load_ends.at(loads++);
+      if (streams.transfers[i].op == isa::TransferOp::kStore)
+        span.end = record.store_ends.at(stores++);
+    }
+    for (size_t i = 0; i < streams.computes.size(); ++i) {
+      spans.computes.push_back({computes.at(i), record.finishes.at(i)});
+    }
+  }
+  return all;
+}
 
 std::unique_ptr<Device> make_recorded_device(RtlDeviceMaker make, const Target& target,
                                              RtlOptions rtl, const RecordingOptions& options,

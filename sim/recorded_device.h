@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/program.h"
+#include "core/spans.h"
 #include "runtime/device.h"
 #include "sim/probes.h"
 #include "sim/rtl/options.h"
@@ -19,13 +20,18 @@ namespace systolix {
 struct Recording {
   struct SegmentRecord {
     int64_t start = 0;
-    std::vector<int64_t> finishes;  // of the compute instructions
+    std::vector<int64_t> finishes;               // of the compute instructions
+    std::array<std::vector<int64_t>, 3> starts;  // of the instructions of each stream
+    std::vector<int64_t> fetch_ends, load_ends, store_ends;
   };
 
   std::vector<SegmentRecord> segments;
   ProbedTensors tensors;
   std::map<TensorId, std::vector<int64_t>> write_cycles;  // of each byte of those tensors
 };
+
+// Of a run of `program` that ended.
+ProgramSpans spans_of(const Recording& recording, const Program& program);
 
 // The part of a run that goes into RtlOptions::trace.
 struct WaveWindow {

@@ -133,4 +133,17 @@ Timing estimate(const Program& program) {
   return timing;
 }
 
+ProgramSpans spans_of(const Timing& timing) {
+  ProgramSpans all;
+  int64_t start = 0;
+  for (const SegmentTiming& segment : timing.segments) {
+    InstructionSpans& spans = all.emplace_back(segment.spans);
+    for (std::vector<CycleSpan>* stream : {&spans.weights, &spans.transfers, &spans.computes}) {
+      for (CycleSpan& span : *stream) span = {start + span.start, start + span.end};
+    }
+    start += segment.counters.cycles;
+  }
+  return all;
+}
+
 }  // namespace systolix

@@ -27,7 +27,7 @@ struct CycleSplit {
 struct SegmentTiming {
   Counters counters;                 // as the RTL's registers end up
   std::vector<CycleSplit> computes;  // of each compute instruction, since the one before
-  InstructionSpans spans;
+  InstructionSpans spans;            // from the segment's start
 };
 
 struct Timing {
@@ -41,5 +41,7 @@ struct Timing {
 // A program that can never end is a RunError with the code "deadlock".
 SegmentTiming estimate_streams(const Streams& streams, const Target& target);
 Timing estimate(const Program& program);
+
+ProgramSpans spans_of(const Timing& timing);
 
 }  // namespace systolix

@@ -9,7 +9,9 @@ add_executable(systolix_tests
   cli/commands_test.cpp
   cli/example_test.cpp
   cli/export_test.cpp
+  cli/estimate_test.cpp
   cli/parts_test.cpp
+  cli/run_test.cpp
   cli/shell.cpp
   cli/verify_test.cpp
   core/file_test.cpp
@@ -33,6 +35,7 @@ add_executable(systolix_tests
   sim/hang_test.cpp
   sim/instructions_test.cpp
   sim/random_graphs_test.cpp
+  sim/profile_test.cpp
   sim/random_instructions_test.cpp
   sim/reference_test.cpp
   sim/rtl_device_test.cpp
@@ -50,6 +53,7 @@ add_executable(systolix_tests
 target_link_libraries(systolix_tests PRIVATE
   Catch2::Catch2
   nlohmann_json::nlohmann_json
+  PkgConfig::stb
   systolix_cli
   systolix_backend
   systolix_core

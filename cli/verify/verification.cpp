@@ -32,7 +32,8 @@ std::optional<CycleDifference> first_late_instruction(const Program& program, co
                                                       const Recording& recording) {
   const std::vector<const Segment*> segments = program.segments();
   for (size_t s = 0; s < segments.size(); ++s) {
-    const auto& [start, finishes] = recording.segments[s];
+    const int64_t start = recording.segments[s].start;
+    const std::vector<int64_t>& finishes = recording.segments[s].finishes;
     const std::vector<CycleSpan>& spans = timing.segments[s].spans.computes;
     for (size_t i = 0; i < std::min(spans.size(), finishes.size()); ++i) {
       if (finishes[i] == start + spans[i].end) continue;

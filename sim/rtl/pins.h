@@ -98,6 +98,7 @@ struct CoreEvents {
   bool stored = false;
   bool computed = false;
   bool lacks_weights = false;
+  uint8_t started = 0;   // a bit for each stream whose engine begins an instruction
   uint8_t released = 0;  // a bit for each stream whose engine is through with an instruction
   std::array<ScratchpadWrite, 2> writes;
 };

@@ -1,7 +1,7 @@
 // Tells the harness what happens inside the accelerator, so that `verify` can compare tensors that
 // never leave the chip and explain a hang. It drives nothing, and is no part of the design.
 import "DPI-C" function void sx_report_cycle(
-  bit loaded, bit stored, bit computed, int streams_released, bit lacks_weights
+  bit loaded, bit stored, bit computed, int started, int released, bit lacks_weights
 );
 import "DPI-C" function void sx_report_write(
   int port, int address, int first_lane, int last_lane, bit [511:0] data
@@ -24,6 +24,7 @@ module sx_monitor
     input logic                      load_done,
     input logic                      store_done,
     input logic                      compute_done,
+    input logic    [    STREAMS-1:0] started,
     input logic    [    STREAMS-1:0] released,
     input events_t                   events
 );
@@ -34,12 +35,20 @@ module sx_monitor
 
   always @(posedge clk) begin
     if (rst_n && !rst) begin
-      sx_report_cycle(load_done, store_done, compute_done, int'(released), events.weight_stall);
+      sx_report_cycle(load_done, store_done, compute_done, int'(started), int'(released),
+                      events.weight_stall);
       if (result_write.valid) report_write(0, result_write, 512'(result));
       if (load_write.valid) report_write(1, load_write, 512'(load_data));
     end
   end
 endmodule
 
-bind systolix sx_monitor #(.COLUMNS(COLUMNS), .BUS_BYTES(BUS_BYTES)) u_monitor (.*);
+bind systolix sx_monitor #(.COLUMNS(COLUMNS), .BUS_BYTES(BUS_BYTES)) u_monitor (
+    .started({
+      u_compute.u_sequencer.start_o && u_compute.u_sequencer.first_tile_q,
+      u_transfers.go,
+      fresh[WEIGHT_STREAM]
+    }),
+    .*
+);
 `endif

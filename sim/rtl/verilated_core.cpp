@@ -135,7 +135,7 @@ bool clock(VerilatedCore* core, const CoreInputs* inputs, CoreOutputs* outputs) 
 }  // namespace
 }  // namespace systolix
 
-void sx_report_cycle(svBit loaded, svBit stored, svBit computed, int released,
+void sx_report_cycle(svBit loaded, svBit stored, svBit computed, int started, int released,
                      svBit lacks_weights) {
   systolix::CoreEvents& events = *systolix::current_events;
   events.is_running = true;
@@ -143,6 +143,7 @@ void sx_report_cycle(svBit loaded, svBit stored, svBit computed, int released,
   events.stored = stored;
   events.computed = computed;
   events.lacks_weights = lacks_weights;
+  events.started = started;
   events.released = released;
   for (systolix::ScratchpadWrite& write : events.writes) write.end_lane = 0;
 }

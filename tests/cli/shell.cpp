@@ -26,9 +26,12 @@ Shell::Shell() {
 }
 
 Finish Shell::run(const std::string& arguments, const std::string& environment) const {
-  const std::string command = fmt::format(
-      "cd {} && {{ {} {} {}; }} >{} 2>{}", quoted(folder_.path()), environment,
-      quoted(SYSTOLIX_COMMAND), arguments, quoted(streams_ / "out"), quoted(streams_ / "err"));
+  return run_line(fmt::format("{} {} {}", environment, quoted(SYSTOLIX_COMMAND), arguments));
+}
+
+Finish Shell::run_line(const std::string& line) const {
+  const std::string command = fmt::format("cd {} && {{ {}; }} >{} 2>{}", quoted(folder_.path()),
+                                          line, quoted(streams_ / "out"), quoted(streams_ / "err"));
   const int status = std::system(command.c_str());
   REQUIRE(WIFEXITED(status));
   return {WEXITSTATUS(status), read_text_file(streams_ / "out"), read_text_file(streams_ / "err")};

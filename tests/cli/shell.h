@@ -23,6 +23,9 @@ class Shell {
   // `arguments` are in the shell's syntax, and so is the `environment` before the command.
   Finish run(const std::string& arguments, const std::string& environment = "") const;
 
+  // Any other program.
+  Finish run_line(const std::string& line) const;
+
   // The stdout of a command that must succeed.
   std::string output_of(const std::string& arguments) const;
 
