@@ -31,6 +31,11 @@ const std::vector<Limit>& limits() {
       {{OpKind::kFullyConnected},
        [](const Graph& graph, const Operator& op) { return !product_scalings(graph, op); },
        "no 31-bit multiplier rounds as LiteRT's 53-bit one does"},
+      {{OpKind::kConv2d, OpKind::kDepthwiseConv2d, OpKind::kTransposeConv, OpKind::kFullyConnected,
+        OpKind::kAdd, OpKind::kSub, OpKind::kMul, OpKind::kSquaredDifference, OpKind::kPrelu,
+        OpKind::kMean, OpKind::kSum},
+       can_wrap_in_tflite,
+       "its multiplier is so large that TFLite's result can wrap"},
       // The frontend has turned the others into FULLY_CONNECTED.
       {{OpKind::kBatchMatMul},
        [](const Graph&, const Operator&) { return true; },

@@ -4,7 +4,10 @@
 #include <cmath>
 
 #include "core/error.h"
+#include "kernels/binary.h"
+#include "kernels/elements.h"
 #include "kernels/product.h"
+#include "kernels/reduce.h"
 
 namespace systolix {
 namespace {
@@ -36,6 +39,48 @@ std::optional<Scaling> litert_scaling(const ProductParams& params, size_t channe
   return std::nullopt;
 }
 
+bool wraps(double largest_sum, Multiplier multiplier) {
+  return multiplier.shift > 0 && std::ldexp(largest_sum, multiplier.shift) > INT32_MAX;
+}
+
+// The furthest that a value of the tensor lies from a zero point.
+int32_t reach(const Tensor& tensor, int32_t zero_point) {
+  const Range range = range_of(tensor.type);
+  return std::max(range.max - zero_point, zero_point - range.min);
+}
+
+bool product_can_wrap(const Graph& graph, const Operator& op) {
+  const ProductParams params = product_params(graph, op);
+  const auto shifts_left = [](Multiplier multiplier) { return multiplier.shift > 0; };
+  if (params.rounding == Rounding::kLitert || std::ranges::none_of(params.multipliers, shifts_left))
+    return false;
+
+  const std::vector<int16_t> weights =
+      centered(graph.input(op, 1).value(), params.weight_zero_point);
+  const std::vector<int64_t> biases = to_integers(graph.input(op, 2).value());
+  const size_t depth = weights.size() / biases.size();
+  std::vector<double> magnitudes(biases.size());
+  for (size_t i = 0; i < weights.size(); ++i) {
+    magnitudes[op.kind == OpKind::kDepthwiseConv2d ? i % biases.size() : i / depth] +=
+        std::abs(weights[i]);
+  }
+  const int32_t input = reach(graph.input(op), params.input_zero_point);
+  for (size_t c = 0; c < biases.size(); ++c) {
+    if (wraps(magnitudes[c] * input + std::abs(biases[c]), params.multipliers[c])) return true;
+  }
+  return false;
+}
+
+bool binary_can_wrap(const Graph& graph, const Operator& op) {
+  const BinaryParams params = binary_params(graph, op);
+  const int32_t a = reach(graph.input(op, 0), params.left.zero_point);
+  const int32_t b = reach(graph.input(op, 1), params.right.zero_point);
+  if (op.kind == OpKind::kMul || op.kind == OpKind::kPrelu)
+    return wraps(a * b, params.output_multiplier);
+  const double sum = params.left.scaled(a) + params.right.scaled(b);
+  return wraps(op.kind == OpKind::kSquaredDifference ? sum * sum : sum, params.output_multiplier);
+}
+
 }  // namespace
 
 Scaling scaling_of(Multiplier multiplier) {
@@ -57,6 +102,14 @@ std::optional<std::vector<Scaling>> product_scalings(const Graph& graph, const O
     scalings[channel] = *scaling;
   }
   return scalings;
+}
+
+bool can_wrap_in_tflite(const Graph& graph, const Operator& op) {
+  if (family_of(op.kind) == OpFamily::kProduct) return product_can_wrap(graph, op);
+  if (family_of(op.kind) == OpFamily::kBinary) return binary_can_wrap(graph, op);
+  const SumParams params = sum_params(graph, op);
+  return wraps(static_cast<double>(params.count) * reach(graph.input(op), params.input_zero_point),
+               params.multiplier);
 }
 
 }  // namespace systolix

@@ -17,4 +17,8 @@ Scaling scaling_of(Multiplier multiplier);
 // if the operator follows LiteRT's rounding and some channel cannot.
 std::optional<std::vector<Scaling>> product_scalings(const Graph& graph, const Operator& op);
 
+// TFLite applies a multiplier of 1 or more by shifting the sum left in 32 bits, which can wrap. The
+// output stage would saturate instead.
+bool can_wrap_in_tflite(const Graph& graph, const Operator& op);
+
 }  // namespace systolix

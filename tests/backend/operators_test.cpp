@@ -2,6 +2,7 @@
 #include "backend/compile.h"
 #include "core/target_file.h"
 #include "scheduler/placement.h"
+#include "sim/reference.h"
 #include "tests/support/engines.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/test.h"
@@ -44,6 +45,21 @@ TEST_CASE("a layer that cannot round as LiteRT does runs on the host, and says s
   CHECK(program.host_operators() == std::vector<std::string>{"FULLY_CONNECTED"});
   CHECK(program.host_macs == mac_count(graph, graph.operators.front()));
   CHECK_THAT(place_model(graph).front().reason, contains("LiteRT"));
+}
+
+TEST_CASE("a layer whose result can wrap in TFLite runs on the host, and wraps", "[backend]") {
+  for (const std::string kind :
+       {"CONV_2D", "DEPTHWISE_CONV_2D", "FULLY_CONNECTED", "MUL", "MEAN"}) {
+    CAPTURE(kind);
+    const Fixture each = fixture(kind + "/int8");
+    Graph graph = each.import();
+    graph.tensors[graph.outputs[0].tensor].quantization.scales[0] /= 1 << 30;
+    const Program program = compile(graph, load_target());
+    CHECK(program.host_operators().size() == 1);
+    const bool is_same =
+        run_checked_on_isa(graph, program, each.inputs) == run_reference(graph, each.inputs);
+    CHECK(is_same);
+  }
 }
 
 TEST_CASE("every operator equals TFLite on the isa engine", "[backend]") {
