@@ -22,6 +22,7 @@ struct Field {
 constexpr int kVersion = 1;
 constexpr int kQueueDepth = 16;  // Instructions that each stream fetches ahead.
 constexpr int kReadsInFlight = 16;  // Read bursts outstanding on the bus.
+constexpr int kPrefetchReads = 4;  // Weights far ahead of their use wait until fewer reads than this are outstanding.
 constexpr int kWritesInFlight = 8;  // Write bursts outstanding on the bus.
 constexpr int kRegionAlignment = 4096;  // Every region's base address is a multiple of this.
 constexpr int kLineDepth = 64;  // Entries of a line buffer; a depthwise line is at most this less `line_taps` long.

@@ -10,6 +10,7 @@ version: 1
 constants:
   queue_depth: [16, Instructions that each stream fetches ahead.]
   reads_in_flight: [16, Read bursts outstanding on the bus.]
+  prefetch_reads: [4, Weights far ahead of their use wait until fewer reads than this are outstanding.]
   writes_in_flight: [8, Write bursts outstanding on the bus.]
   region_alignment: [4096, Every region's base address is a multiple of this.]
   line_depth: [64, Entries of a line buffer; a depthwise line is at most this less `line_taps` long.]

@@ -112,10 +112,10 @@ module sx_array
     end
   end
 
-  logic signed [15:0] products[ROWS][COLUMNS];
-
   if (PACK_DSP) begin : g_packed
-    for (genvar r = 0; r < ROWS; r += 2) begin : g_row
+    logic signed [15:0] products[ROWS][COLUMNS];
+
+    for (genvar r = 0; r < ROWS; r += 2) begin : g_pair
       localparam int LINE = r / LINE_TAPS < LINES ? r / LINE_TAPS : LINES - 1;
 
       sx_packed_rows #(
@@ -133,13 +133,20 @@ module sx_array
           .lower_products_o(products[r+1])
       );
     end
-  end else begin : g_plain
-    for (genvar r = 0; r < ROWS; r++) begin : g_row
-      // Rows past the last group have zero weights in depthwise mode, so they need no select.
-      localparam bit HAS_TAP = r < LINES * LINE_TAPS;
-      localparam int LINE = HAS_TAP ? r / LINE_TAPS : 0;
+  end
 
-      for (genvar c = 0; c < COLUMNS; c++) begin : g_column
+  for (genvar r = 0; r < ROWS; r++) begin : g_row
+    for (genvar c = 0; c < COLUMNS; c++) begin : g_column
+      logic signed [15:0] product;
+      logic signed [SUM_BITS-1:0] sum_q;
+
+      if (PACK_DSP) begin : g_shared
+        assign product = g_packed.products[r][c];
+      end else begin : g_own
+        // Rows past the last group have zero weights in depthwise mode, so they need no select.
+        localparam bit HAS_TAP = r < LINES * LINE_TAPS;
+        localparam int LINE = HAS_TAP ? r / LINE_TAPS : 0;
+
         sx_cell u_cell (
             .clk_i,
             .load_i(weight_row_i[r]),
@@ -148,19 +155,19 @@ module sx_array
             .depthwise_i(HAS_TAP && depthwise[r+1]),
             .row_operand_i(skewed[r]),
             .column_operand_i(lines[LINE][8*c+:8]),
-            .product_o(products[r][c])
+            .product_o(product)
         );
+      end
+
+      if (r == 0) begin : g_first
+        always_ff @(posedge clk_i) sum_q <= SUM_BITS'(product);
+      end else begin : g_add
+        always_ff @(posedge clk_i) sum_q <= g_row[r-1].g_column[c].sum_q + SUM_BITS'(product);
       end
     end
   end
 
   for (genvar c = 0; c < COLUMNS; c++) begin : g_sum
-    logic signed [SUM_BITS-1:0] sums_q[ROWS];
-
-    always_ff @(posedge clk_i) begin
-      sums_q[0] <= SUM_BITS'(products[0][c]);
-      for (int r = 1; r < ROWS; r++) sums_q[r] <= sums_q[r-1] + SUM_BITS'(products[r][c]);
-    end
-    assign sums_o[c] = 32'(sums_q[ROWS-1]);
+    assign sums_o[c] = 32'(g_row[ROWS-1].g_column[c].sum_q);
   end
 endmodule

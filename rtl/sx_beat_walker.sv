@@ -5,17 +5,16 @@ module sx_beat_walker
     parameter int BUS_BYTES = 16,
     parameter int DEPTH = 8
 ) (
-    input  logic       clk_i,
-    input  logic       rst_i,
-    input  logic       push_i,
-    input  burst_tag_t tag_i,
-    output logic       empty_o,
-    output logic       full_o,
-    input  logic       step_i,
-    output client_e    client_o,
-    output access_t    access_o,    // of the beat that step_i takes
-    output logic       last_beat_o,
-    output logic       retires_o
+    input  logic                         clk_i,
+    input  logic                         rst_i,
+    input  logic                         push_i,
+    input  burst_tag_t                   tag_i,
+    output logic       [$clog2(DEPTH):0] bursts_o,
+    input  logic                         step_i,
+    output client_e                      client_o,
+    output access_t                      access_o,     // of the beat that step_i takes
+    output logic                         last_beat_o,
+    output logic                         retires_o
 );
   burst_tag_t head;
   logic [5:0] beat_q;
@@ -30,8 +29,7 @@ module sx_beat_walker
       .data_i(tag_i),
       .pop_i (step_i && last_beat_o),
       .head_o(head),
-      .empty_o,
-      .full_o
+      .count_o(bursts_o)
   );
 
   assign client_o = head.client;

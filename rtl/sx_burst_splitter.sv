@@ -32,13 +32,16 @@ module sx_burst_splitter
       (ends_run_o ? PAGE_BITS'(last_in_block_q) : IN_BLOCK);
 
   always_ff @(posedge clk_i) begin
-    if (start_i) begin
-      offset_o <= offset_i;
-      {blocks_left_q, last_in_block_q} <=
-          {1'b0, length_i} + (LENGTH_BITS + 1)'(offset_i[BURST_BITS-1:0]) - 1'b1;
-    end else if (grant_i) begin
-      offset_o <= {offset_o[31:BURST_BITS] + 1'b1, BURST_BITS'(0)};
-      blocks_left_q <= blocks_left_q - 1'b1;
+    // The grant comes late in its cycle, so it says only when these change, and not how.
+    if (start_i || grant_i) begin
+      if (offer_o && !ends_run_o) begin
+        offset_o <= {offset_o[31:BURST_BITS] + 1'b1, BURST_BITS'(0)};
+        blocks_left_q <= blocks_left_q - 1'b1;
+      end else begin
+        offset_o <= offset_i;
+        {blocks_left_q, last_in_block_q} <=
+            {1'b0, length_i} + (LENGTH_BITS + 1)'(offset_i[BURST_BITS-1:0]) - 1'b1;
+      end
     end
     if (sizing_q) ends_run_o <= blocks_left_q == '0;
     sizing_q <= !rst_i && (start_i || (grant_i && !ends_run_o));

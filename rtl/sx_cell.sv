@@ -12,13 +12,13 @@ module sx_cell
     input  logic signed [ 7:0] column_operand_i,
     output logic signed [15:0] product_o
 );
-  weight_t shadow_q, weight_q;
-  logic signed [7:0] operand_q;
+  // Synthesis merges the copies of each sign bit, and a simulator need not make them every cycle.
+  logic signed [15:0] shadow_q, weight_q, operand_q;
 
   always_ff @(posedge clk_i) begin
-    if (load_i) shadow_q <= weight_i;
+    if (load_i) shadow_q <= 16'(weight_i);
     if (swap_i) weight_q <= shadow_q;
-    operand_q <= depthwise_i ? column_operand_i : row_operand_i;
-    product_o <= 16'(operand_q) * 16'(weight_q);
+    operand_q <= depthwise_i ? 16'(column_operand_i) : 16'(row_operand_i);
+    product_o <= operand_q * weight_q;
   end
 endmodule

@@ -49,9 +49,9 @@ module sx_compute_engine
   // The cycle in which a tile's first step reaches each block, from the tile's start.
   localparam int AT_CONTROL = 4;
   localparam int AT_OPERANDS = 3 + SCRATCHPAD_LATENCY;
-  localparam int AT_ACCUMULATORS = AT_OPERANDS + ROWS - 1;
-  localparam int AT_DECODE = AT_ACCUMULATORS - 1;
-  localparam int AT_OUTPUT = AT_ACCUMULATORS + 4;
+  localparam int AT_VECTOR = AT_OPERANDS + ROWS - 1;  // the operands of the vector lanes
+  localparam int AT_DECODE = AT_VECTOR - 2;  // their control
+  localparam int AT_OUTPUT = AT_VECTOR + 4;
   localparam int AT_WRITE = AT_OUTPUT + 11;
 
   if (AT_WRITE != ROWS + PIPELINE_LATENCY) begin : g_check_latency
@@ -188,7 +188,7 @@ module sx_compute_engine
 
   sx_delay #(
       .BITS  (8 * COLUMNS),
-      .CYCLES(AT_ACCUMULATORS - AT_OPERANDS)
+      .CYCLES(AT_VECTOR - AT_OPERANDS)
   ) u_vector_operands (
       .clk_i,
       .data_i(operands[8*COLUMNS-1:0]),

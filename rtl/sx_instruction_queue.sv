@@ -34,10 +34,10 @@ module sx_instruction_queue
 
   // Fetching. Grants are two cycles apart, which gives the comparison a cycle of its own.
   logic [31:0] next_q;
-  logic more_q, exhausted_q;
+  logic exhausted, exhausted_q, released_q;
   logic [COUNT_BITS-1:0] unreleased_q;
 
-  assign request_o = more_q && !unreleased_q[COUNT_BITS-1];
+  assign exhausted = next_q >> SLOT_BITS == end_i >> SLOT_BITS;
   assign idle_o = exhausted_q && unreleased_q == '0;
 
   always_comb begin
@@ -51,14 +51,16 @@ module sx_instruction_queue
   always_ff @(posedge clk_i) begin
     if (rst_i) begin
       next_q <= start_i;
-      more_q <= 1'b0;
-      exhausted_q <= 1'b0;
+      {request_o, exhausted_q, released_q} <= '0;
       unreleased_q <= '0;
     end else begin
       if (grant_i) next_q <= next_q + 32'(SLOT_BYTES);
-      more_q <= next_q >> SLOT_BITS != end_i >> SLOT_BITS;
-      exhausted_q <= next_q >> SLOT_BITS == end_i >> SLOT_BITS;
-      unreleased_q <= unreleased_q + COUNT_BITS'(grant_i) - COUNT_BITS'(release_i);
+      request_o <= !exhausted && !unreleased_q[COUNT_BITS-1];
+      exhausted_q <= exhausted;
+      released_q <= release_i;
+      if (grant_i != released_q) begin
+        unreleased_q <= released_q ? unreleased_q - 1'b1 : unreleased_q + 1'b1;
+      end
     end
   end
 

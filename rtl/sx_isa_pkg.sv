@@ -7,6 +7,7 @@ package sx_isa_pkg;
   localparam int ISA_VERSION = 1;
   localparam int QUEUE_DEPTH = 16;  // Instructions that each stream fetches ahead.
   localparam int READS_IN_FLIGHT = 16;  // Read bursts outstanding on the bus.
+  localparam int PREFETCH_READS = 4;  // Weights far ahead of their use wait until fewer reads than this are outstanding.
   localparam int WRITES_IN_FLIGHT = 8;  // Write bursts outstanding on the bus.
   localparam int REGION_ALIGNMENT = 4096;  // Every region's base address is a multiple of this.
   localparam int LINE_DEPTH = 64;  // Entries of a line buffer; a depthwise line is at most this less `line_taps` long.

@@ -11,6 +11,7 @@ module sx_load_path
     input  logic                   issued_i,
     input  burst_tag_t             tag_i,
     output logic                   full_o,
+    output logic                   crowded_o,  // too much so for a deep prefetch
     output logic                   idle_o,
     input  logic                   rvalid_i,
     input  logic [8*BUS_BYTES-1:0] rdata_i,
@@ -26,7 +27,10 @@ module sx_load_path
     output access_t                write_o,
     output logic [8*BUS_BYTES-1:0] write_data_o
 );
+  localparam int COUNT_BITS = $clog2(READS_IN_FLIGHT) + 1;
+
   access_t access;
+  logic [COUNT_BITS-1:0] bursts;
   logic retires, loading;
 
   sx_beat_walker #(
@@ -37,8 +41,7 @@ module sx_load_path
       .rst_i,
       .push_i(issued_i),
       .tag_i,
-      .empty_o(idle_o),
-      .full_o,
+      .bursts_o(bursts),
       .step_i(beat_o),
       .client_o,
       .access_o(access),
@@ -46,6 +49,9 @@ module sx_load_path
       .retires_o(retires)
   );
 
+  assign full_o = bursts >= COUNT_BITS'(READS_IN_FLIGHT);
+  assign crowded_o = bursts >= COUNT_BITS'(PREFETCH_READS);
+  assign idle_o = bursts == '0;
   assign loading = beat_o && client_o == CLIENT_LOAD;
   assign load_done_o = loading && last_beat_o && retires;
 

@@ -23,7 +23,15 @@ module sx_ram #(
     if (read_i) read_data_o <= words[read_index_i];
     if (write_i != '0) begin
       for (int i = 0; i < SLICES; i++) begin
+`ifdef VERILATOR
+        // The same write: only this process sees `words`, and its read comes first. With `<=`,
+        // every cycle would clear and test a pending value for every slice of every RAM.
+        // verilator lint_off BLKSEQ
+        if (write_i[i]) words[write_index_i][BITS*i+:BITS] = write_data_i[BITS*i+:BITS];
+        // verilator lint_on BLKSEQ
+`else
         if (write_i[i]) words[write_index_i][BITS*i+:BITS] <= write_data_i[BITS*i+:BITS];
+`endif
       end
     end
   end

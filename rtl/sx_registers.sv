@@ -8,35 +8,35 @@ module sx_registers
 #(
     parameter logic [31:0] TARGET_ID = '0
 ) (
-    input  logic           clk_i,
-    input  logic           rst_i,
-    input  logic    [ 7:0] awaddr_i,
-    input  logic           awvalid_i,
-    output logic           awready_o,      // and WREADY
-    input  logic    [31:0] wdata_i,
-    input  logic    [ 3:0] wstrb_i,
-    input  logic           wvalid_i,
-    output logic           bvalid_o,
-    input  logic           bready_i,
-    input  logic    [ 7:0] araddr_i,
-    input  logic           arvalid_i,
-    output logic           arready_o,
-    output logic    [31:0] rdata_o,
-    output logic           rvalid_o,
-    input  logic           rready_i,
-    output logic           irq_o,
-    output logic    [31:0] region_base_o [REGIONS],
-    output logic    [31:0] region_size_o [REGIONS],
-    output logic    [31:0] stream_start_o[STREAMS],
-    output logic    [31:0] stream_end_o  [STREAMS],
-    output logic           engines_rst_o,
-    output logic           stop_o,
-    input  logic           bus_error_i,
-    input  logic           outside_i,
-    input  logic           illegal_i,
-    input  logic           bus_idle_i,
-    input  logic           engines_idle_i,
-    input  events_t        events_i
+    input  logic                        clk_i,
+    input  logic                        rst_i,
+    input  logic                  [7:0] awaddr_i,
+    input  logic                        awvalid_i,
+    output logic                        awready_o,  // and WREADY
+    input  logic                 [31:0] wdata_i,
+    input  logic                  [3:0] wstrb_i,
+    input  logic                        wvalid_i,
+    output logic                        bvalid_o,
+    input  logic                        bready_i,
+    input  logic                  [7:0] araddr_i,
+    input  logic                        arvalid_i,
+    output logic                        arready_o,
+    output logic                 [31:0] rdata_o,
+    output logic                        rvalid_o,
+    input  logic                        rready_i,
+    output logic                        irq_o,
+    output logic    [REGIONS-1:0][31:0] region_base_o,
+    output logic    [REGIONS-1:0][31:0] region_size_o,
+    output logic    [STREAMS-1:0][31:0] stream_start_o,
+    output logic    [STREAMS-1:0][31:0] stream_end_o,
+    output logic                        engines_rst_o,
+    output logic                        stop_o,
+    input  logic                        bus_error_i,
+    input  logic                        outside_i,
+    input  logic                        illegal_i,
+    input  logic                        bus_idle_i,
+    input  logic                        engines_idle_i,
+    input  events_t                     events_i
 );
   localparam int COUNTERS = $bits(events_t);
 
@@ -72,9 +72,7 @@ module sx_registers
         end
       end
     end
-    if (rst_i) begin
-      for (int i = 0; i < REGIONS; i++) region_size_o[i] <= '0;
-    end
+    if (rst_i) region_size_o <= '0;
   end
 
   // The run.

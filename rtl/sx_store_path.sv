@@ -28,13 +28,17 @@ module sx_store_path
 );
   localparam int READ_AHEAD = STORE_LATENCY;
   localparam int COUNT_BITS = $clog2(READ_AHEAD) + 1;
+  localparam int BURST_BITS = $clog2(WRITES_IN_FLIGHT) + 1;
 
   access_t access;
-  logic no_bursts, step, last_beat, last_beat_q, arrived, no_beats, sent;
-  logic [COUNT_BITS-1:0] unsent_q;
+  logic step, last_beat, last_beat_q, arrived, sent;
+  logic [COUNT_BITS-1:0] unsent_q, beats;
+  logic [BURST_BITS-1:0] unread, unanswered;
 
-  assign step = !no_bursts && !unsent_q[COUNT_BITS-1];
-  assign wvalid_o = !no_beats;
+  assign full_o = unanswered >= BURST_BITS'(WRITES_IN_FLIGHT);
+  assign idle_o = unanswered == '0;
+  assign step = unread != '0 && !unsent_q[COUNT_BITS-1];
+  assign wvalid_o = beats != '0;
   assign sent = wvalid_o && wready_i;
 
   // The response queue, which empties last, limits the bursts; the other queues cannot fill.
@@ -47,14 +51,14 @@ module sx_store_path
       .rst_i,
       .push_i(issued_i),
       .tag_i,
-      .empty_o(no_bursts),
-      .full_o(),
+      .bursts_o(unread),
       .step_i(step),
       .client_o(),
       .access_o(access),
       .last_beat_o(last_beat),
       .retires_o()
   );
+  // verilator lint_on PINCONNECTEMPTY
 
   always_ff @(posedge clk_i) begin
     read_o <= access;
@@ -97,10 +101,8 @@ module sx_store_path
       .data_i ({arrived_last, strobes, read_data_i}),
       .pop_i  (sent),
       .head_o ({wlast_o, wstrb_o, wdata_o}),
-      .empty_o(no_beats),
-      .full_o ()
+      .count_o(beats)
   );
-  // verilator lint_on PINCONNECTEMPTY
 
   logic response_q, retires;
 
@@ -114,8 +116,7 @@ module sx_store_path
       .data_i (tag_i.retires),
       .pop_i  (response_q),
       .head_o (retires),
-      .empty_o(idle_o),
-      .full_o
+      .count_o(unanswered)
   );
 
   assign store_done_o = response_q && retires;

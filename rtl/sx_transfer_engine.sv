@@ -21,7 +21,7 @@ module sx_transfer_engine
 );
   localparam int PENDING_BITS = $clog2(READS_IN_FLIGHT) + 1;
 
-  logic is_load_q, is_store_q, moves, covered, waiting_q, go;
+  logic is_load_q, is_store_q, moves, covered, waiting_q, go, released_q;
   logic [PENDING_BITS-1:0] loads_pending_q, stores_pending_q;
 
   assign moves = is_load_q || is_store_q;
@@ -48,14 +48,15 @@ module sx_transfer_engine
 
   always_ff @(posedge clk_i) begin
     if (rst_i) begin
-      waiting_q <= 1'b0;
+      {waiting_q, released_q} <= '0;
       loads_pending_q <= '0;
       stores_pending_q <= '0;
     end else begin
       waiting_q <= fresh_i || (waiting_q && !go);
-      loads_pending_q <= loads_pending_q + PENDING_BITS'(release_o && is_load_q) -
+      released_q <= release_o;
+      loads_pending_q <= loads_pending_q + PENDING_BITS'(released_q && is_load_q) -
           PENDING_BITS'(load_done_i);
-      stores_pending_q <= stores_pending_q + PENDING_BITS'(release_o && is_store_q) -
+      stores_pending_q <= stores_pending_q + PENDING_BITS'(released_q && is_store_q) -
           PENDING_BITS'(store_done_i);
     end
   end

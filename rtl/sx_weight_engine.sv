@@ -1,5 +1,8 @@
 // Streams weights from external memory into a ring, as far ahead of the array as the ring allows.
 // The ring is written in bus beats and read in rows of one byte for each array column.
+//
+// Once it is further ahead than the bus's queue is long, it asks only while that queue is short.
+// Otherwise a large ring would fill the queue and delay the loads that are needed first.
 module sx_weight_engine
   import sx_isa_pkg::*;
   import sx_pkg::*;
@@ -16,6 +19,7 @@ module sx_weight_engine
     input  logic                   fresh_i,
     output logic                   release_o,
     output logic                   illegal_o,
+    input  logic                   reads_crowded_i,
     output logic                   request_o,
     output burst_t                 burst_o,
     input  logic                   grant_i,
@@ -39,7 +43,11 @@ module sx_weight_engine
   logic offer, ends_run;
   logic [31:0] offset;
   logic [PAGE_BITS-1:0] last, span;
-  logic [LEVEL_BITS-1:0] free_q, claimed_q, granted_q, freed;
+  logic [LEVEL_BITS-1:0] claimed_q, granted_q, freed;
+  // The beats granted and not yet freed, plus MAX_BURST - 1. So it is below a power of two just if
+  // the longest burst would still fit within that.
+  logic [LEVEL_BITS-1:0] reach_q;
+  logic has_room, far_ahead;
 
   sx_burst_splitter #(
       .BURST_BYTES(MAX_BURST * BUS_BYTES),
@@ -65,7 +73,9 @@ module sx_weight_engine
     burst_o.last = last;
   end
 
-  assign request_o = offer && free_q >= LEVEL_BITS'(MAX_BURST);
+  assign has_room = !reach_q[BEAT_BITS];
+  assign far_ahead = reach_q >> $clog2(READS_IN_FLIGHT * MAX_BURST) != '0;
+  assign request_o = offer && has_room && !(far_ahead && reads_crowded_i);
   assign release_o = grant_i && ends_run;
   assign illegal_o = fresh_i && instruction_i.length == '0;
   assign span = (last - offset[PAGE_BITS-1:0]) & PAGE_BITS'(MAX_BURST * BUS_BYTES - 1);
@@ -76,11 +86,11 @@ module sx_weight_engine
     if (claim_i) claimed_q <= claim_beats_i;
     if (rst_i) begin
       granted_q <= '0;
-      free_q <= LEVEL_BITS'(RING_BYTES / BUS_BYTES);
+      reach_q <= LEVEL_BITS'(MAX_BURST - 1);
       unclaimed_o <= '0;
     end else begin
       granted_q <= grant_i ? LEVEL_BITS'(span >> $clog2(BUS_BYTES)) + 1'b1 : '0;
-      free_q <= free_q + freed - granted_q;
+      reach_q <= reach_q + granted_q - freed;
       unclaimed_o <= unclaimed_o - (claim_i ? claim_beats_i : '0) + LEVEL_BITS'(beat_i);
     end
   end

@@ -102,8 +102,8 @@ module systolix
   logic rst, stop, outside, read_error, write_error;
   logic arbiter_idle, reads_idle, writes_idle, compute_idle;
   logic [STREAMS-1:0] illegal, queue_idle, fresh, released;
-  logic [31:0] region_base[REGIONS], region_size[REGIONS];
-  logic [31:0] stream_start[STREAMS], stream_end[STREAMS];
+  logic [REGIONS-1:0][31:0] region_base, region_size;
+  logic [STREAMS-1:0][31:0] stream_start, stream_end;
   events_t events;
 
   sx_registers #(
@@ -144,7 +144,7 @@ module systolix
   logic [TRANSFERS:0] request, grant;
   burst_t bursts[TRANSFERS+1];
   burst_tag_t tag;
-  logic reads_full, writes_full, read_issued, write_issued, beat, last_beat;
+  logic reads_full, reads_crowded, writes_full, read_issued, write_issued, beat, last_beat;
   logic load_done, store_done, compute_done;
   client_e beat_client;
   logic [8*BUS_BYTES-1:0] beat_data, load_data, store_data;
@@ -185,6 +185,7 @@ module systolix
       .issued_i(read_issued),
       .tag_i(tag),
       .full_o(reads_full),
+      .crowded_o(reads_crowded),
       .idle_o(reads_idle),
       .rvalid_i(m_axi_rvalid),
       .rdata_i(m_axi_rdata),
@@ -274,6 +275,7 @@ module systolix
       .fresh_i(fresh[WEIGHT_STREAM]),
       .release_o(released[WEIGHT_STREAM]),
       .illegal_o(illegal[WEIGHT_STREAM]),
+      .reads_crowded_i(reads_crowded),
       .request_o(request[WEIGHTS]),
       .burst_o(bursts[WEIGHTS]),
       .grant_i(grant[WEIGHTS]),

@@ -48,7 +48,7 @@ class Machine {
   // sx_burst_arbiter's choice.
   bool grant_next() {
     const Cycle read_slot = bus_.next_read_grant();
-    const Cycle weights = std::max(weights_.request(), read_slot);
+    const Cycle weights = std::max(weights_.request(bus_), read_slot);
     const Cycle transfer = std::max(transfers_.request(),
                                     transfers_.is_storing() ? bus_.next_write_grant() : read_slot);
     InstructionQueue* queue = nullptr;

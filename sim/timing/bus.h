@@ -52,6 +52,7 @@ class Bus {
 
   Cycle next_read_grant() const { return std::max(next_grant_, reads_.oldest_free()); }
   Cycle next_write_grant() const { return std::max(next_grant_, writes_.oldest_free()); }
+  Cycle uncrowded_from() const { return reads_.fewer_than(isa::kPrefetchReads); }
 
   Slot read(Cycle grant, int64_t beats) {
     const Slot slot = occupy(grant, grant + kAddressDelay + latency_, beats);
@@ -87,7 +88,8 @@ class Bus {
     std::array<Cycle, N> free_from{};
     size_t count = 0;
 
-    Cycle oldest_free() const { return free_from[count % N]; }
+    Cycle fewer_than(int bursts) const { return free_from[(count + N - bursts) % N]; }
+    Cycle oldest_free() const { return fewer_than(N); }
   };
 
   Slot occupy(Cycle grant, Cycle ready, int64_t beats) {

@@ -15,7 +15,8 @@ class InstructionQueue {
 
   Cycle request() const {
     if (arrivals_.size() == instructions_) return kUnknown;
-    return std::max(kFirstRequest, releases_.after(arrivals_.size() + 1 - isa::kQueueDepth) + 1);
+    return std::max(kFirstRequest,
+                    releases_.after(arrivals_.size() + 1 - isa::kQueueDepth) + kCountDelay + 1);
   }
   void grant(Cycle cycle, Bus& bus) { arrivals_.add(bus.arrival(bus.read(cycle, beats_), beats_)); }
 
@@ -27,10 +28,13 @@ class InstructionQueue {
   }
   void release(Cycle cycle) { releases_.add(cycle); }
 
-  Cycle idle_from() const { return std::max(kFirstRequest, releases_.after(instructions_) + 1); }
+  Cycle idle_from() const {
+    return std::max(kFirstRequest, releases_.after(instructions_) + kCountDelay);
+  }
 
  private:
   static constexpr Cycle kFirstRequest = 1;
+  static constexpr Cycle kCountDelay = 2;  // from a release until the count of instructions drops
 
   int64_t instructions_, beats_;
   Timeline arrivals_, releases_;

@@ -10,26 +10,49 @@
 
 namespace systolix::timing {
 
+// When the longest burst fits within some number of beats, beside those granted and not yet freed.
+class Room {
+ public:
+  Room(int64_t beats, const Hardware& hardware) : lead_beats_(beats - hardware.max_burst) {}
+
+  // Callers never go back.
+  Cycle from(int64_t granted) {
+    while (freed_.front().beats < granted - lead_beats_) {
+      if (freed_.size() == 1) return kUnknown;
+      freed_.pop_front();
+    }
+    return freed_.front().from;
+  }
+
+  void free(int64_t beats, Cycle from) { freed_.push_back({beats, from}); }
+
+ private:
+  struct Freed {
+    int64_t beats = 0;
+    Cycle from = 0;
+  };
+
+  int64_t lead_beats_;  // how far grants may run ahead of what is freed
+  std::deque<Freed> freed_{Freed{}};
+};
+
 class WeightEngine {
  public:
   WeightEngine(std::span<const isa::WeightFetch> fetches, const Hardware& hardware)
       : fetches_(fetches),
         queue_(fetches.size(), isa::WeightFetch::kBytes, hardware),
         splitter_(hardware),
-        lead_beats_(hardware.weight_buffer_bytes / hardware.bus_bytes - hardware.max_burst) {}
+        ring_(hardware.weight_buffer_bytes / hardware.bus_bytes, hardware),
+        near_(int64_t{isa::kReadsInFlight} * hardware.max_burst, hardware) {}
 
   InstructionQueue& queue() { return queue_; }
   std::vector<CycleSpan>& spans() { return spans_; }
 
-  // A burst needs room for the longest burst.
-  Cycle request() {
+  Cycle request(const Bus& bus) {
     const Cycle offer =
         (splitter_.done() ? queue_.fresh() : granted_at_) + BurstSplitter::kOfferDelay;
-    while (freed_.front().beats < granted_ - lead_beats_) {
-      if (freed_.size() == 1) return kUnknown;
-      freed_.pop_front();
-    }
-    return std::max(offer, freed_.front().from);
+    return std::max(
+        {offer, ring_.from(granted_), std::min(near_.from(granted_), bus.uncrowded_from())});
   }
 
   void grant(Cycle cycle, Bus& bus) {
@@ -54,27 +77,26 @@ class WeightEngine {
   }
 
   // The stream's first `beats` have been read by the end of `cycle`.
-  void free(int64_t beats, Cycle cycle) { freed_.push_back({beats, cycle + 1}); }
+  void free(int64_t beats, Cycle cycle) {
+    ring_.free(beats, cycle + 1);
+    near_.free(beats, cycle + 1);
+  }
 
  private:
   struct Burst {
     int64_t beats_before = 0;
     Bus::Slot slot;
   };
-  struct Freed {
-    int64_t beats = 0;
-    Cycle from = 0;
-  };
 
   std::span<const isa::WeightFetch> fetches_;
   InstructionQueue queue_;
   std::vector<CycleSpan> spans_;
   BurstSplitter splitter_;
-  int64_t lead_beats_;  // how far grants may run ahead of what is freed
+  Room ring_;
+  Room near_;  // within which the engine is not far ahead
   int64_t granted_ = 0;
   Cycle granted_at_ = 0;
   std::deque<Burst> bursts_;
-  std::deque<Freed> freed_{Freed{}};
 };
 
 }  // namespace systolix::timing
