@@ -96,11 +96,11 @@ Finished HazardTracker::add(const isa::Compute& compute) {
   const Interval reads = read_footprint(compute, hardware_);
   const Interval writes = write_footprint(compute);
   // The pipeline itself keeps a write behind earlier reads and writes.
-  Finished needs{
-      .loads = std::max(loaded_.bytes.latest(reads), latest_in_banks(loaded_, writes)),
-      .stores = std::max(stored_.bytes.latest(writes), latest_in_banks(stored_, reads)),
-      .computes =
-          compute.op == isa::ComputeOp::kSetTable ? last_lookup_ : written_.bytes.latest(reads)};
+  Finished needs{.loads = std::max(loaded_.bytes.latest(reads), latest_in_banks(loaded_, writes)),
+                 .stores = std::max(stored_.bytes.latest(writes), latest_in_banks(stored_, reads)),
+                 .computes = compute.op == isa::ComputeOp::kSetTable
+                                 ? last_lookup_
+                                 : written_.bytes.latest(reads)};
   if (sums_are_late_ && compute.init == isa::Init::kKeep) needs.computes = added_.computes;
   sums_are_late_ = leaves_late_sums(compute);
   touch(read_, reads, ++added_.computes);

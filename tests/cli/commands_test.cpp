@@ -69,7 +69,7 @@ TEST_CASE("every engine writes the same output, in the estimated cycles", "[cli]
   }
 }
 
-TEST_CASE("--dump writes the tensors that the engine has", "[cli]") {
+TEST_CASE("the option --dump writes the tensors that the engine has", "[cli]") {
   const Shell shell;
   shell.output_of("run model.tflite -i x.npy -o out --dump isa");
   shell.output_of("run model.tflite -i x.npy -o out --dump reference --engine reference");
@@ -101,7 +101,7 @@ TEST_CASE("inputs go by name or in order", "[cli]") {
   CHECK_THAT(shell.refusal_of("run sub.tflite -o out -i a.npy -i c=a.npy"), contains(second));
 }
 
-TEST_CASE("--shape and --cut-at change where the graph begins and ends", "[cli]") {
+TEST_CASE("the options --shape and --cut-at change where the graph begins and ends", "[cli]") {
   const Shell shell;
   shell.write("open.tflite", unusual_fixture("open_axes").model);
   CHECK_THAT(shell.refusal_of("estimate open.tflite"), contains("--shape"));
