@@ -1,8 +1,8 @@
 add_library(systolix_scheduler
   emit_operations.cpp
   layer.cpp
+  layers/channelwise.cpp
   layers/convolution.cpp
-  layers/depthwise.cpp
   layers/elementwise.cpp
   layers/pool.cpp
   layers/resize.cpp

@@ -35,8 +35,9 @@ bool Pool::can_split_taps(const Extent& tile, const Hardware& hardware) const {
   return one_divisor && (has_channels_on_x(tile) || Layer::can_split_taps(tile, hardware));
 }
 
-Nest Pool::nest_for(const Tile& tile, const Box& outputs, const Placed& source,
-                    const Placed& destination, const Hardware& hardware) const {
+Nest Pool::vector_nest(const Tile& tile, const Placed& source, const Placed& destination,
+                       const Hardware& hardware) const {
+  const Box& outputs = tile.output;
   Nest nest = start_nest(tile, outputs, destination, hardware);
   Sweep sweep = sweep_over(source, direct_walk(kY, outputs[kY].begin, tile.taps[kY]),
                            direct_walk(kX, outputs[kX].begin, tile.taps[kX]), outputs[kC].begin);
@@ -62,14 +63,21 @@ std::vector<Nest> Pool::nests(const Tile& tile, std::span<const Placed> sources,
   const std::vector<Region> columns = regions(kX, tile.output[kX]);
   for (const Region& y : regions(kY, tile.output[kY])) {
     for (const Region& x : columns) {
-      Nest nest = nest_for(tile, {y.outputs, x.outputs, tile.output[kC]}, sources[0], destination,
-                           target.hardware);
-      if (kind_ == Kind::kAverage) {
-        nest.scale = isa::Scale::kShared;
-        nest.shared_scaling = reciprocal(std::max<int64_t>(y.taps * x.taps, 1));
-        nest.finish.rounding = isa::Rounding::kOnce;
+      const Tile part{{y.outputs, x.outputs, tile.output[kC]}, tile.taps};
+      Cheapest cheapest(target);
+      cheapest.consider({vector_nest(part, sources[0], destination, target.hardware)});
+      // The array cannot take a zero point off its input.
+      if (kind_ == Kind::kAverage && input_encoding().zero == 0 && has_all_taps(tile)) {
+        cheapest.consider(filter_nests(part, sources[0], destination, target));
       }
-      nests.push_back(std::move(nest));
+      for (Nest& nest : cheapest.take()) {
+        if (kind_ == Kind::kAverage) {
+          nest.scale = isa::Scale::kShared;
+          nest.shared_scaling = reciprocal(std::max<int64_t>(y.taps * x.taps, 1));
+          nest.finish.rounding = isa::Rounding::kOnce;
+        }
+        nests.push_back(std::move(nest));
+      }
     }
   }
   return nests;

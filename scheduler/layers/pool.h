@@ -1,11 +1,12 @@
-// Pooling and reductions on the vector lanes, one tap of one vector each cycle.
+// Pooling and reductions on the vector lanes, one tap of one vector each cycle. Where windows
+// overlap, an average may be quicker on the array, with weights of 1.
 #pragma once
 
-#include "scheduler/layers/windowed.h"
+#include "scheduler/layers/channelwise.h"
 
 namespace systolix {
 
-class Pool final : public WindowedLayer {
+class Pool final : public ChannelwiseLayer {
  public:
   enum class Kind : uint8_t {
     kSum,
@@ -16,9 +17,9 @@ class Pool final : public WindowedLayer {
 
   // The input's zero is taken off each tap.
   Pool(Kind kind, const Window& window, const Encoding& input)
-      : WindowedLayer(window, input), kind_(kind) {}
+      : ChannelwiseLayer(window, input, 0), kind_(kind) {}
 
-  std::string_view mapping() const override { return "vector, window"; }
+  std::string_view mapping() const override { return "pool"; }
   bool can_split_taps(const Extent& tile, const Hardware& hardware) const override;
   std::vector<Nest> nests(const Tile& tile, std::span<const Placed> sources,
                           const Placed& destination, const Target& target) const override;
@@ -30,13 +31,15 @@ class Pool final : public WindowedLayer {
     int64_t taps = 0;
   };
 
+  uint8_t weight(int64_t /*tap*/, int64_t /*channel*/) const override { return 1; }
+
   std::vector<Region> regions(int axis, Span outputs) const;
 
   // With a single column of outputs, the x loop is free for the channels. That makes tiles longer.
   bool has_channels_on_x(const Extent& tile) const { return tile[kX] == 1 && !reads_padding(); }
 
-  Nest nest_for(const Tile& tile, const Box& outputs, const Placed& source,
-                const Placed& destination, const Hardware& hardware) const;
+  Nest vector_nest(const Tile& tile, const Placed& source, const Placed& destination,
+                   const Hardware& hardware) const;
 
   Kind kind_;
 };

@@ -12,14 +12,23 @@
 namespace systolix {
 namespace {
 
-// One layer from `make` for each image of the batch.
+// A batch of images in one buffer.
+struct Images {
+  BufferId buffer = 0;
+  Shape shape;
+};
+
+Images images_of(Builder& builder, TensorId tensor) {
+  return {builder.buffer_of(tensor), builder.graph().tensors[tensor].shape};
+}
+
+// One layer from `make` for each image.
 template <typename Make>
-void add_images(Builder& builder, const Operator& op, const OutputStage& stage, const Make& make) {
-  const Shape& input = builder.graph().input(op).shape;
-  const Shape& output = builder.graph().output(op).shape;
-  for (int64_t batch = 0; batch < input[0]; ++batch) {
-    builder.add(make(), {Builder::image(builder.buffer_of(op.inputs[0]), image_of(input), batch)},
-                Builder::image(builder.buffer_of(op.outputs[0]), image_of(output), batch), stage);
+void add_images(Builder& builder, const Images& input, const Images& output,
+                const OutputStage& stage, const Make& make) {
+  for (int64_t batch = 0; batch < input.shape[0]; ++batch) {
+    builder.add(make(), {Builder::image(input.buffer, image_of(input.shape), batch)},
+                Builder::image(output.buffer, image_of(output.shape), batch), stage);
   }
 }
 
@@ -63,9 +72,23 @@ void lower_pool(Builder& builder, const Operator& op) {
   OutputStage stage;
   stage.finish = finish_of(
       output, 0, activation_range(op.activation, output.type, output.scale(), output.zero_point()));
-  add_images(builder, op, stage, [&] {
-    return std::make_unique<Pool>(kind, op.get<Window>(), encoding_of(output, 0));
-  });
+  Images source = images_of(builder, op.inputs[0]);
+  const auto add = [&](const Window& window, const Images& destination) {
+    add_images(builder, source, destination, stage,
+               [&] { return std::make_unique<Pool>(kind, window, encoding_of(output, 0)); });
+    source = destination;
+  };
+
+  // A maximum can go along the rows first, which saves taps where windows overlap.
+  Window window = op.get<Window>();
+  const int64_t rows = output.shape[1];
+  const int64_t at_once = rows * window.height.size * window.width.size;
+  const int64_t in_two = int64_t{source.shape[1]} * window.width.size + rows * window.height.size;
+  if (kind == Pool::Kind::kMaximum && in_two < at_once * 3 / 4) {
+    const Shape shape{output.shape[0], source.shape[1], output.shape[2], output.shape[3]};
+    add({{}, std::exchange(window.width, {})}, {builder.temporary(element_count(shape)), shape});
+  }
+  add(window, images_of(builder, op.outputs[0]));
 }
 
 void lower_reduction(Builder& builder, const Operator& op) {
@@ -108,7 +131,8 @@ void lower_resize(Builder& builder, const Operator& op) {
   OutputStage stage;
   stage.scalings = {{.multiplier = 1, .shift = 2 * BilinearTap::kBits}};
   stage.finish.rounding = isa::Rounding::kOnce;
-  add_images(builder, op, stage, [&] { return std::make_unique<Resize>(taps(1), taps(2)); });
+  add_images(builder, images_of(builder, op.inputs[0]), images_of(builder, op.outputs[0]), stage,
+             [&] { return std::make_unique<Resize>(taps(1), taps(2)); });
 }
 
 }  // namespace systolix

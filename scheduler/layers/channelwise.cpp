@@ -1,4 +1,4 @@
-#include "scheduler/layers/depthwise.h"
+#include "scheduler/layers/channelwise.h"
 
 #include <algorithm>
 #include <numeric>
@@ -7,8 +7,8 @@
 
 namespace systolix {
 
-std::vector<Depthwise::Filter> Depthwise::filters(const Tile& tile, int axis,
-                                                  int64_t longest_span) const {
+std::vector<ChannelwiseLayer::Filter> ChannelwiseLayer::filters(const Tile& tile, int axis,
+                                                                int64_t longest_span) const {
   std::vector<Filter> options{Filter{}};
   const WindowAxis& window = along(axis);
   const int64_t common = std::gcd(window.stride, window.dilation);
@@ -24,9 +24,10 @@ std::vector<Depthwise::Filter> Depthwise::filters(const Tile& tile, int axis,
   return options;
 }
 
-std::vector<Nest> Depthwise::filter(const Tile& tile, const Placed& source,
-                                    const Placed& destination, const std::array<Filter, 2>& filters,
-                                    const Hardware& hardware) const {
+std::vector<Nest> ChannelwiseLayer::filter(const Tile& tile, const Placed& source,
+                                           const Placed& destination,
+                                           const std::array<Filter, 2>& filters,
+                                           const Hardware& hardware) const {
   const auto phase_of = [&](int axis, int64_t first) {
     const Span all = tile.output[axis];
     return Span{all.begin + first, ceil_div(all.count - first, filters[axis].phases)};
@@ -50,7 +51,7 @@ std::vector<Nest> Depthwise::filter(const Tile& tile, const Placed& source,
       Sweep sweep =
           sweep_over(source, walk_of(kY, outputs[kY]), walk_of(kX, outputs[kX]), outputs[kC].begin);
       sweep.op = isa::ComputeOp::kDepthwise;
-      sweep.zero = weights_.encoding.zero;
+      sweep.zero = weight_zero_;
       sweep.group_stride = nest.lanes;
       sweep.y.lead = filters[kY].span - 1;
       sweep.x.lead = filters[kX].span - 1;
@@ -67,24 +68,25 @@ std::vector<Nest> Depthwise::filter(const Tile& tile, const Placed& source,
   return nests;
 }
 
-std::vector<Nest> Depthwise::nests(const Tile& tile, std::span<const Placed> sources,
-                                   const Placed& destination, const Target& target) const {
+std::vector<Nest> ChannelwiseLayer::filter_nests(const Tile& tile, const Placed& source,
+                                                 const Placed& destination,
+                                                 const Target& target) const {
   const Hardware& hardware = target.hardware;
   // The columns of one pass must fit the window's range.
-  const int64_t pixel_step = sources[0].stride[kX] * along(kX).dilation;
+  const int64_t pixel_step = source.stride[kX] * along(kX).dilation;
   const bool is_narrow = pixel_step * isa::kLineDepth < isa::Compute::kMaxEndColumn;
   Cheapest cheapest(target);
   for (const Filter& y : filters(tile, kY, hardware.lines)) {
     for (const Filter& x : filters(tile, kX, is_narrow ? hardware.line_taps : 1)) {
-      cheapest.consider(filter(tile, sources[0], destination, {y, x}, hardware));
+      cheapest.consider(filter(tile, source, destination, {y, x}, hardware));
     }
   }
   return cheapest.take();
 }
 
-void Depthwise::pack_weights(const WeightRecipe& recipe, int64_t group, int64_t tap_y,
-                             int64_t tap_x, const Hardware& hardware, uint8_t* rows) const {
-  std::fill_n(rows, hardware.rows * hardware.columns, weights_.unused());
+void ChannelwiseLayer::pack_weights(const WeightRecipe& recipe, int64_t group, int64_t tap_y,
+                                    int64_t tap_x, const Hardware& hardware, uint8_t* rows) const {
+  std::fill_n(rows, hardware.rows * hardware.columns, static_cast<uint8_t>(weight_zero_));
   const Span kernel_y = Span{tap_y * recipe.span_y, recipe.span_y}.clipped(recipe.taps[kY].count);
   const Span kernel_x = Span{tap_x * recipe.span_x, recipe.span_x}.clipped(recipe.taps[kX].count);
   const int64_t lanes = recipe.lanes(group, hardware);
@@ -95,8 +97,7 @@ void Depthwise::pack_weights(const WeightRecipe& recipe, int64_t group, int64_t 
       const int64_t tap = (recipe.taps[kY].begin + kernel_y.begin + y) * along(kX).size +
                           recipe.taps[kX].begin + kernel_x.begin + x;
       for (int64_t lane = 0; lane < lanes; ++lane) {
-        rows[row * hardware.columns + lane] =
-            weights_[tap * output.extent[kC] + recipe.channel(group, lane, hardware)];
+        rows[row * hardware.columns + lane] = weight(tap, recipe.channel(group, lane, hardware));
       }
     }
   }
