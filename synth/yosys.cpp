@@ -19,7 +19,7 @@ namespace fs = std::filesystem;
 std::string read_command(const Hardware& hardware, const fs::path& folder) {
   std::string command = "read_slang --threads 1 --ignore-assertions --top systolix";
   for (const auto& [name, value] : hardware.rtl_parameters()) {
-    command += fmt::format(" -G{}={}", name, value);
+    command += fmt::format(" -G{}=32'd{}", name, value);
   }
   for (const SourceFile& file : rtl_sources()) {
     write_file(folder / "rtl" / file.name, file.text);
