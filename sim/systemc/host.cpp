@@ -20,9 +20,9 @@ void HostModule::write_register(uint32_t offset, uint32_t value) {
 }
 
 uint32_t HostModule::wait_for_interrupt(uint32_t limit) {
-  const sc_core::sc_time start = sc_core::sc_time_stamp();
+  const uint64_t start = sc_core::sc_time_stamp().value();
   if (!interrupt.read()) wait(tick_ * limit, interrupt.posedge_event());
-  return static_cast<uint32_t>((sc_core::sc_time_stamp() - start) / tick_);
+  return static_cast<uint32_t>((sc_core::sc_time_stamp().value() - start) / tick_.value());
 }
 
 uint32_t HostModule::access_register(tlm::tlm_command command, uint32_t offset, uint32_t value) {

@@ -11,6 +11,9 @@ namespace {
 
 using sc_core::sc_time;
 
+// The kernel returns a reference, which moves on with time.
+sc_time now() { return sc_core::sc_time_stamp(); }
+
 class Bench : public sc_core::sc_module {
  public:
   SC_HAS_PROCESS(Bench);
@@ -63,9 +66,9 @@ class Bench : public sc_core::sc_module {
     for (const int quantum : {0, 7, 100'000}) {
       set_quantum(quantum);
       wait(sc_time(1, sc_core::SC_MS));
-      const sc_time start = sc_core::sc_time_stamp();
+      const sc_time start = now();
       const auto cycles = static_cast<double>(run_mirror());
-      const double passed = (sc_core::sc_time_stamp() - start) / accelerator_.clock_period();
+      const double passed = (now() - start) / accelerator_.clock_period();
       SYSTOLIX_CHECK(passed > cycles && passed < cycles + 200, "{} for {}", passed, cycles);
     }
   }
@@ -93,7 +96,7 @@ class Bench : public sc_core::sc_module {
       host_->write_register(SYSTOLIX_REG_STREAM_END + 4 * i, 0);
     }
     for (int i = 0; i < 3; ++i) {
-      const sc_time start = sc_core::sc_time_stamp();
+      const sc_time start = now();
       host_->write_register(SYSTOLIX_REG_CONTROL, SYSTOLIX_CONTROL_START);
       wait(sc_time(10, sc_core::SC_US));
       SYSTOLIX_CHECK(interrupt_.read() && last_rise_ > start);
@@ -111,7 +114,7 @@ class Bench : public sc_core::sc_module {
     tlm::tlm_global_quantum::instance().set(accelerator_.clock_period() * cycles);
   }
 
-  void note_rise() { last_rise_ = sc_core::sc_time_stamp(); }
+  void note_rise() { last_rise_ = now(); }
 
   void relay(tlm::tlm_generic_payload& payload, sc_time& delay) {
     if (memory_waits_) wait(delay + sc_time(3, sc_core::SC_US));
