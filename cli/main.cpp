@@ -147,6 +147,7 @@ class Command {
   }
 
   Command& routing() {
+    text("--rtl", options_.rtl, "DIR", "Synthesize this edited copy of what `export rtl` wrote");
     app_.add_flag("--no-route", options_.no_route, "Stop after synthesis, with no clock");
     app_.add_option("--seed", options_.seed, "Of the placer")->type_name("N");
     return *this;

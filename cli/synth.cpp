@@ -111,7 +111,8 @@ Outcome synth_command(const Options& options) {
   const std::filesystem::path folder =
       options.output.empty() ? temporary.path() : std::filesystem::path(options.output);
   fmt::print(stderr, "Synthesizing for {}\n", target.part);
-  SynthReport report{target, part, synthesize(target.hardware, part.family, folder), std::nullopt};
+  SynthReport report{target, part, synthesize(target.hardware, part.family, folder, options.rtl),
+                     std::nullopt};
   if (routes && !report.overflows()) {
     fmt::print(stderr, "Placing and routing, which takes minutes; --no-route leaves it out\n");
     report.routing = place_and_route(part, target.clock_mhz, options.seed, folder);

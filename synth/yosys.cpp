@@ -16,12 +16,13 @@ namespace fs = std::filesystem;
 
 // Copies the RTL into the folder, and returns the command that reads it. WebAssembly has no
 // threads.
-std::string read_command(const Hardware& hardware, const fs::path& folder) {
+std::string read_command(const Hardware& hardware, const fs::path& folder,
+                         const fs::path& rtl = {}) {
   std::string command = "read_slang --threads 1 --ignore-assertions --top systolix";
   for (const auto& [name, value] : hardware.rtl_parameters()) {
     command += fmt::format(" -G{}=32'd{}", name, value);
   }
-  for (const SourceFile& file : rtl_sources()) {
+  for (const SourceFile& file : rtl_sources(rtl)) {
     write_file(folder / "rtl" / file.name, file.text);
     command += " rtl/" + file.name;
   }
@@ -85,11 +86,13 @@ void run_yosys(const std::string& name, const std::string& script, const fs::pat
   Process({yosys, "-q", "-l", name + ".log", name + ".ys"}, folder).finish();
 }
 
-Synthesis synthesize(const Hardware& hardware, Family family, const fs::path& folder) {
-  const nlohmann::json statistics =
-      statistics_after(read_command(hardware, folder) + synthesis_commands(family) +
-                           fmt::format("check -assert\nwrite_json {}\n", kNetlistFile),
-                       folder);
+Synthesis synthesize(const Hardware& hardware, Family family, const fs::path& folder,
+                     const fs::path& rtl) {
+  const nlohmann::json statistics = blaming_rtl(rtl, [&] {
+    return statistics_after(read_command(hardware, folder, rtl) + synthesis_commands(family) +
+                                fmt::format("check -assert\nwrite_json {}\n", kNetlistFile),
+                            folder);
+  });
   const std::string creator = statistics.at("creator");
   Synthesis synthesis{.tool = creator.substr(0, creator.find(" (")), .used = {}};
   for (const auto& [type, number] : statistics.at("design").at("num_cells_by_type").items()) {

@@ -17,7 +17,9 @@ struct Synthesis {
   Resources used;    // LUTs include those that serve as RAM, as shift registers or in carry cells
 };
 
-Synthesis synthesize(const Hardware& hardware, Family family, const std::filesystem::path& folder);
+// `rtl` is a user's edited copy, or empty. One that Yosys cannot take has the code "bad-rtl".
+Synthesis synthesize(const Hardware& hardware, Family family, const std::filesystem::path& folder,
+                     const std::filesystem::path& rtl = {});
 
 // The bits of every memory that Yosys infers, before it rounds them up to the blocks of any FPGA.
 int64_t count_ram_bits(const Hardware& hardware, const std::filesystem::path& folder);

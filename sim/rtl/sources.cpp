@@ -9,6 +9,16 @@
 namespace systolix {
 namespace {
 
+// The name goes into tools' scripts, so it must not be able to mean anything else there.
+void check_name(const std::filesystem::path& file) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '_' || c == '-' || c == '.';
+  };
+  if (!std::ranges::all_of(file.filename().string(), is_plain)) {
+    fail("bad-rtl", "rename '{}' with only letters, digits, '_', '-' and '.'", file.string());
+  }
+}
+
 std::vector<SourceFile> read_rtl(const std::filesystem::path& folder) {
   std::vector<SourceFile> files;
   std::error_code error;
@@ -16,6 +26,7 @@ std::vector<SourceFile> read_rtl(const std::filesystem::path& folder) {
     const std::filesystem::path& path = entry.path();
     // Editors leave hidden files, such as locks, that end in .sv too.
     if (path.extension() == ".sv" && !path.filename().string().starts_with('.')) {
+      check_name(path);
       files.push_back({path.filename(), read_text_file(path)});
     }
   }

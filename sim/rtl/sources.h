@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "core/error.h"
+
 namespace systolix {
 
 struct SourceFile {
@@ -21,5 +23,17 @@ std::vector<SourceFile> embedded_verilator_glue();
 std::vector<SourceFile> rtl_sources(const std::filesystem::path& folder = {});
 
 void write_sources(const std::vector<SourceFile>& files, const std::filesystem::path& folder);
+
+// Calls a tool on the RTL in `folder`. Unless that is empty, the tool's failure is the user's
+// error.
+template <typename Action>
+auto blaming_rtl(const std::filesystem::path& folder, const Action& action) {
+  try {
+    return action();
+  } catch (const InternalError& error) {
+    if (folder.empty()) throw;
+    fail("bad-rtl", "the RTL in '{}' does not compile: {}", folder.string(), error.what());
+  }
+}
 
 }  // namespace systolix

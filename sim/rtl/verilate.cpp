@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "core/file.h"
 #include "sim/rtl/build_cache.h"
+#include "sim/rtl/environment.h"
 #include "sim/rtl/process.h"
 #include "sim/rtl/shared_library.h"
 #include "sim/rtl/sources.h"
@@ -52,6 +53,13 @@ void add_trace(Plan& plan, const fs::path& trace) {
   plan.optimize = {"-O1"};
 }
 
+void add_coverage(Plan& plan) {
+  plan.verilate.emplace_back("--coverage-line");
+  plan.compile.emplace_back("-DVM_COVERAGE=1");
+  plan.kit.emplace_back("verilated_cov.cpp");
+  plan.optimize = {"-O1"};
+}
+
 Plan plan_for(const Hardware& hardware, const RtlOptions& options) {
   Plan plan;
   plan.user_folder = options.sources;
@@ -69,6 +77,7 @@ Plan plan_for(const Hardware& hardware, const RtlOptions& options) {
   plan.kit = {"verilated.cpp", "verilated_threads.cpp"};
   if (options.assertions || !options.trace.empty()) plan.verilate.emplace_back("--assert");
   if (!options.trace.empty()) add_trace(plan, options.trace);
+  if (environment("SYSTOLIX_COVERAGE")) add_coverage(plan);
   return plan;
 }
 
@@ -103,13 +112,7 @@ std::string include_lines(const auto& names) {
 
 fs::path build(const Plan& plan, const fs::path& folder) {
   write_sources(plan.files, folder);
-  try {
-    Process(plan.verilate, folder).finish();
-  } catch (const InternalError& error) {
-    if (plan.user_folder.empty()) throw;
-    fail("bad-rtl", "the RTL in '{}' does not compile: {}", plan.user_folder.string(),
-         error.what());
-  }
+  blaming_rtl(plan.user_folder, [&] { Process(plan.verilate, folder).finish(); });
 
   // Two units, since parsing Verilator's headers takes longer than compiling most of its files.
   std::set<std::string> hot;

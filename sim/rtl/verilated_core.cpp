@@ -1,7 +1,10 @@
 // Connects the pins to Verilator's model. This file is embedded in Systolix and compiled with each
 // target's model; it is no part of the CMake build.
+#include <cstdlib>
 #include <cstring>
 #include <memory>
+#include <random>
+#include <string>
 
 #include "Vsystolix.h"
 #include "Vsystolix__Dpi.h"
@@ -109,9 +112,21 @@ VerilatedCore* create(int seed, [[maybe_unused]] const char* trace) {
   return core.release();
 }
 
+#if VM_COVERAGE
+// Each core gets a file of its own, whichever process and library it is in.
+void write_coverage(VerilatedCore& core) {
+  const std::string folder = std::getenv("SYSTOLIX_COVERAGE");
+  const std::string name = std::to_string(std::random_device()());
+  core.context.coveragep()->write((folder + "/" + name + ".dat").c_str());
+}
+#endif
+
 void destroy(VerilatedCore* core) {
   Verilated::threadContextp(&core->context);
   core->top->final();
+#if VM_COVERAGE
+  write_coverage(*core);
+#endif
   delete core;
 }
 
