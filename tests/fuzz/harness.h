@@ -1,0 +1,32 @@
+// libFuzzer's entry point, for one source file to include. A refusal is a right answer to any
+// input; a crash, another exception or a sanitizer's report is a finding.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "core/error.h"
+#include "core/file.h"
+#include "core/temporary_folder.h"
+
+namespace systolix {
+
+void read_untrusted(std::span<const uint8_t> bytes);
+
+// For the readers that take a path.
+inline std::filesystem::path as_file(std::span<const uint8_t> bytes, const char* name) {
+  static const TemporaryFolder kFolder;
+  write_file(kFolder / name, bytes);
+  return kFolder / name;
+}
+
+}  // namespace systolix
+
+// NOLINTNEXTLINE(misc-definitions-in-headers, readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  try {
+    systolix::read_untrusted({data, size});
+  } catch (const systolix::UserError&) {
+  }
+  return 0;
+}
