@@ -154,6 +154,20 @@ TEST_CASE("a program keeps its hardware, but not its memory or clock", "[cli]") 
   CHECK_THAT(shell.refusal_of("disasm model.tflite"), contains("not a program"));
 }
 
+TEST_CASE("a full disk leaves the earlier file, and no part of the new one", "[cli]") {
+  const Shell shell;
+  write_file(shell / "out/p.sxb", "earlier");
+  // The limit on a file's size stands in for the disk's.
+  const Finish finish =
+      shell.run("compile model.tflite -o out/p.sxb", "trap '' XFSZ; ulimit -f 2;");
+  CHECK(finish.status == 2);
+  CHECK_THAT(finish.err, contains("cannot write 'out/p.sxb'"));
+  // Without the trap, a signal ends the process in mid-write.
+  CHECK(shell.run("compile model.tflite -o out/p.sxb", "ulimit -c 0; ulimit -f 2;").status > 128);
+  CHECK(read_text_file(shell / "out/p.sxb") == "earlier");
+  CHECK(std::distance(fs::directory_iterator(shell / "out"), {}) == 1);
+}
+
 TEST_CASE("asm undoes disasm", "[cli]") {
   const Shell shell;
   shell.output_of("compile model.tflite --target ecp5 -o p.sxb");

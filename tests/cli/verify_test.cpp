@@ -93,10 +93,14 @@ TEST_CASE("verify refuses options that do not go together", "[cli]") {
 }
 
 TEST_CASE("RTL that does not compile is refused with Verilator's message", "[rtl]") {
-  const Finish finish = EditedRtl("sx_fifo.sv", "endmodule", "wire; endmodule").verify("tour.sxg");
+  const EditedRtl shell("sx_fifo.sv", "endmodule", "wire; endmodule");
+  const Finish finish = shell.verify("tour.sxg");
   CHECK(finish.status == 2);
   CHECK_THAT(finish.err, contains("bad-rtl"));
   CHECK_THAT(finish.err, contains("sx_fifo.sv:"));
+
+  write_file(shell / "my rtl/rtl/a; b.sv", "");
+  CHECK_THAT(shell.verify("tour.sxg").err, contains("rename"));
 }
 
 TEST_CASE("shards split a run of random graphs", "[cli]") {
@@ -133,24 +137,24 @@ TEST_CASE("many random graphs on the RTL of many targets", "[random][.full]") {
       "array.columns=16 on_chip_kib=64 max_burst=64 pack_dsp=true",
       "on_chip_kib=20 axi_bits=512 banks=16"};
   for (size_t i = 0; i < targets.size(); ++i) {
-    std::string command = "verify --vary-target --target tiny";
+    std::string command = "verify --target tiny";
     std::istringstream settings(targets[i]);
     for (std::string setting; settings >> setting;) command += " --set " + setting;
     const auto passed = [&](size_t first, int count, const std::string& mode) {
       return json_of(Shell(), fmt::format("{} --seed {} --random {} {}", command, 1000 * i + first,
                                           count, mode))["passed"];
     };
-    CHECK(passed(0, 125, "--check-cycles") == 125);
+    CHECK(passed(0, 125, "--check-cycles --vary-target") == 125);
     CHECK(passed(125, 250, fmt::format("--stalls {}", i + 1)) == 250);
   }
 }
 
 TEST_CASE("verify names the operator that a datapath fault first spoils", "[rtl][.full]") {
   const auto [op, file, right, wrong] = GENERATE(table<int, const char*, const char*, const char*>({
-      {0, "sx_cell.sv", "signed [7:0] operand_q", "[7:0] operand_q"},
+      {0, "sx_cell.sv", "16'(row_operand_i)", "{8'b0, row_operand_i}"},
       {1, "sx_padder.sv", "{LANES{pad}}", "{LANES{~pad}}"},
-      {2, "sx_accumulators.sv", "== COMPUTE_OP_MINIMUM};", "!= COMPUTE_OP_MINIMUM};"},
-      {3, "sx_accumulators.sv", "== COMPUTE_OP_MULTIPLY ||", "== COMPUTE_OP_SQUARE ||"},
+      {2, "sx_accumulators.sv", "== COMPUTE_OP_MINIMUM", "!= COMPUTE_OP_MINIMUM"},
+      {3, "sx_accumulators.sv", "COMPUTE_OP_MULTIPLY, ", ""},
       {5, "sx_output_stage.sv", "entries[direct_q[1:0]]", "entries[0]"},
   }));
   CAPTURE(file, wrong);
