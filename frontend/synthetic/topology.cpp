@@ -22,7 +22,7 @@ const std::vector<std::string_view> kConvolutionColumns{
 const std::vector<std::string_view> kMatrixColumns{"M", "N", "K"};
 
 char delimiter_of(std::string_view text) {
-  return std::ranges::max({',', ';', '\t'}, {},
+  return std::ranges::max(std::string_view(",;\t"), {},
                           [&](char c) { return std::ranges::count(text, c); });
 }
 
