@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
+find_package(Threads REQUIRED)
 find_package(xtensor REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
@@ -14,6 +15,9 @@ add_library(systolix_cli
   estimate/json.cpp
   estimate/text.cpp
   estimate/trace.cpp
+  explore/explore.cpp
+  explore/reports.cpp
+  explore/sweep.cpp
   export_commands.cpp
   inputs.cpp
   inspection.cpp
@@ -42,7 +46,7 @@ add_library(systolix_cli
 target_link_libraries(systolix_cli
   PUBLIC systolix_backend systolix_export systolix_frontend systolix_scheduler systolix_sim
          systolix_synth
-  PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml xtensor PkgConfig::stb
+  PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml xtensor PkgConfig::stb Threads::Threads
 )
 systolix_embed(systolix_cli embedded_page_files ${CMAKE_CURRENT_SOURCE_DIR}/page
   charts.js
@@ -59,5 +63,5 @@ add_dependencies(systolix systolix_systemc_engine)
 
 # These are slow to optimise, and take no time to run.
 set_source_files_properties(main.cpp json_reports.cpp npy.cpp synth.cpp verify/json.cpp
-  estimate/json.cpp run/report.cpp
+  estimate/json.cpp explore/reports.cpp run/report.cpp
   PROPERTIES COMPILE_OPTIONS -O1)

@@ -60,6 +60,16 @@ class Command {
     return *this;
   }
 
+  Command& sweep() {
+    list("--vary", options_.vary, "KEY=V1,V2,...",
+         "Sweep these values, and not the usual range: array=8x8,16x32");
+    text("--fit", options_.fit, "PART", "Choose the fastest target that fits this FPGA");
+    app_.add_option("--max-latency", options_.max_latency, "Choose the cheapest target this fast")
+        ->type_name("MS")
+        ->check(CLI::PositiveNumber.description(""));
+    return output("FILE", "Where to write the choice; by default best-target.yaml", false);
+  }
+
   Command& samples() {
     app_.get_option("--input")->description(
         "A .npy, .png, .jpg or .bin file, or a folder of them, for the next or named input");
@@ -226,6 +236,12 @@ void add_commands(CLI::App& app, Options& options, Outcome& outcome) {
       .csv("Print the layer table as CSV")
       .report()
       .trace();
+  add("explore", explore_command, "Sweep targets, and show the best trade-offs of cycles and cost")
+      .models(".tflite files, layer lists or topologies")
+      .target()
+      .sweep()
+      .csv("Print every point as CSV")
+      .report();
   add("verify", verify_command, "Compare an engine with the reference, bit for bit")
       .model()
       .target()

@@ -3,6 +3,7 @@ find_package(nlohmann_json REQUIRED)
 add_library(systolix_synth
   nextpnr.cpp
   part.cpp
+  resource_model.cpp
   tools.cpp
   yosys.cpp
 )

@@ -10,6 +10,7 @@ add_executable(systolix_tests
   cli/example_test.cpp
   cli/export_test.cpp
   cli/estimate_test.cpp
+  cli/explore_test.cpp
   cli/parts_test.cpp
   cli/run_test.cpp
   cli/shell.cpp
@@ -48,6 +49,7 @@ add_executable(systolix_tests
   support/random_program.cpp
   support/test.cpp
   synth/netlist_test.cpp
+  synth/resource_model_test.cpp
   synth/synth_test.cpp
 )
 target_link_libraries(systolix_tests PRIVATE

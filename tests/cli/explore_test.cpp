@@ -1,0 +1,97 @@
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "core/file.h"
+#include "core/text.h"
+#include "tests/cli/shell.h"
+
+namespace systolix {
+namespace {
+
+using nlohmann::json;
+
+json explore(const Shell& shell, const std::string& arguments) {
+  return json::parse(shell.output_of("explore model.tflite --json " + arguments));
+}
+
+bool beats(const json& a, const json& b) {
+  return a["cost"] <= b["cost"] && a["cycles"] <= b["cycles"] &&
+         (a["cost"] < b["cost"] || a["cycles"] < b["cycles"]);
+}
+
+}  // namespace
+
+TEST_CASE("each point of a sweep equals a separate estimate, and a failure loses no other",
+          "[cli]") {
+  const Shell shell;
+  const std::string sweep =
+      "--set memory.latency_cycles=9 --vary array=4x8,32x32 --vary on_chip_kib=32,128";
+  const json points = explore(shell, sweep)["points"];
+  REQUIRE(points.size() == 4);
+  CHECK_THAT(points[2]["error"].get<std::string>(), contains("it must be at least"));
+  for (const int i : {0, 1, 3}) {
+    std::string command = "estimate model.tflite --json --set memory.latency_cycles=9";
+    for (const json& setting : points[i]["settings"])
+      command.append(" --set ").append(setting.get<std::string>());
+    CHECK(json::parse(shell.output_of(command))["cycles"] == points[i]["cycles"]);
+  }
+  CHECK_THAT(shell.output_of("explore model.tflite " + sweep),
+             contains("1 target; --csv lists them"));
+  CHECK(std::ranges::count(shell.output_of("explore model.tflite --csv " + sweep), '\n') == 5);
+}
+
+TEST_CASE("the front holds the points that no other beats", "[cli]") {
+  const Shell shell;
+  std::vector<json> points = explore(shell, "--report r.html")["points"];
+  CHECK(points.size() >= 100);
+  std::erase_if(points, [](const json& point) { return !point["error"].is_null(); });
+  for (const json& point : points) {
+    CHECK(std::ranges::any_of(points, [&](const json& other) {
+      return other["pareto"] == true && other["cost"] <= point["cost"] &&
+             other["cycles"] <= point["cycles"];
+    }));
+    if (point["pareto"] == false) continue;
+    CHECK(std::ranges::none_of(points, [&](const json& other) { return beats(other, point); }));
+  }
+  CHECK_THAT(read_text_file(shell / "r.html"), contains("Pareto front"));
+}
+
+TEST_CASE("--fit and --max-latency write the target that they choose", "[cli]") {
+  const Shell shell;
+  const std::string sweep = "--vary array=4x4,8x8,16x16 --set on_chip_kib=128 ";
+  const json fitted = explore(shell, sweep + "--fit xc7z020");
+  CHECK(fitted["best"]["settings"][0] == "array.rows=8");  // 16x16 has too many multipliers
+  CHECK(json::parse(
+            shell.output_of("estimate model.tflite --json --target best-target.yaml"))["cycles"] ==
+        fitted["best"]["cycles"]);
+  CHECK_THAT(read_text_file(shell / "best-target.yaml"), contains("part: xc7z020"));
+  CHECK(explore(shell, sweep + "--max-latency 1000 -o t.yaml")["best"]["settings"][0] ==
+        "array.rows=4");
+
+  for (const auto& [arguments, cause] :
+       {std::pair("--max-latency 0.0001 -o u.yaml", "the fastest takes"),
+        {"--fit LFE5U-12F -o u.yaml", "the smallest takes"},
+        {"--vary axi_bits=64,100", "'100'; it must be 32, 64"},
+        {"--vary array.rows=4", "twice"},
+        {"-o u.yaml", "needs --fit"}}) {
+    CHECK_THAT(shell.refusal_of("explore model.tflite " + sweep + arguments), contains(cause));
+  }
+}
+
+TEST_CASE("the walk-through's commands run", "[cli][rtl]") {
+  const Shell shell;
+  int commands = 0;
+  for_each_line(read_text_file(SYSTOLIX_SOURCE_DIR "/docs/walkthrough.md"), "", "",
+                [&](std::string_view line, int) {
+                  constexpr std::string_view kCommand = "systolix ";
+                  if (!line.starts_with(kCommand)) return;
+                  shell.output_of(
+                      std::string(line.substr(kCommand.size(), line.find(" #") - kCommand.size())));
+                  ++commands;
+                });
+  CHECK(commands == 6);
+  CHECK(std::filesystem::exists(shell / "model.sxb"));
+  CHECK(std::filesystem::exists(shell / "hardware/systolix_top.v"));
+}
+
+}  // namespace systolix
