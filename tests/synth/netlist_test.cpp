@@ -19,8 +19,8 @@ namespace fs = std::filesystem;
 constexpr const char* kExpandCells = R"(read_json {}
 delete =A:blackbox
 read_verilog -defer +/lattice/cells_sim_ecp5.v
+delete =*DP16KD
 hierarchy -top systolix
-blackbox =*DP16KD*
 setattr -mod -unset whitebox =*
 proc
 flatten -wb -noscopeinfo
@@ -36,13 +36,12 @@ fs::path write_gates(const Hardware& hardware, const fs::path& folder) {
   synthesize(hardware, Family::kEcp5, folder);
   run_yosys("gates", fmt::format(kExpandCells, kNetlistFile), folder);
 
-  // The engines set the top module's parameters, and our models leave out unused pins.
+  // The engines set the top module's parameters, which the netlist no longer has.
   std::string gates = read_text_file(folder / "gates.v");
   for (const RtlParameter& parameter : hardware.rtl_parameters()) {
     gates.insert(gates.rfind("endmodule"), fmt::format("parameter {} = 0;\n", parameter.name));
   }
-  write_file(folder / "gates" / "systolix.sv",
-             "`define SYSTOLIX_NETLIST\n// verilator lint_off PINNOTFOUND\n" + gates);
+  write_file(folder / "gates" / "systolix.sv", "`define SYSTOLIX_NETLIST\n" + gates);
   write_file(folder / "gates" / "ecp5_blocks.sv",
              read_file(SYSTOLIX_SOURCE_DIR "/tests/synth/ecp5_blocks.sv"));
   return folder / "gates";
