@@ -210,7 +210,9 @@ TEST_CASE("the exported bench passes at the estimated cycles, and can fail", "[r
     report = json_of(shell, "estimate two.sxg --target tiny");
   }
   shell.output_of("export testbench two.sxg --target tiny --set memory.bytes_per_cycle=3 -o bench");
-  Process({"verilator", "--binary", "--top-module", "sx_tb", "-f", "files.f"}, shell / "bench")
+  Process(
+      {"verilator", "--binary", "--top-module", "sx_tb", "-f", "files.f", "-MAKEFLAGS", "CURDIR=."},
+      shell / "bench")
       .finish();
   const auto simulate = [&] {
     return Process({shell / "bench/obj_dir/Vsx_tb"}, shell / "bench").finish();
