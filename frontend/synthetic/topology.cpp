@@ -123,7 +123,7 @@ class Reader {
     for (size_t i = 0; i < columns_.size(); ++i) {
       const std::string cell = columns_[i] < row.size() ? row[columns_[i]] : "";
       const std::optional<int32_t> number = parse_count(cell);
-      if (!number) {
+      if (!number || cell.ends_with(".000")) {  // which may be thousands
         fail("bad-topology", "{} is {}; a row is a name and then positive whole numbers for {}",
              (*titles_)[i], cell.empty() ? "missing" : fmt::format("'{}'", cell),
              fmt::join(*titles_, ", "));
@@ -137,6 +137,9 @@ class Reader {
     if (titles_ == nullptr) choose_columns(row);
     const std::vector<int32_t> n = numbers_in(row);
     const std::string name = name_column_ < row.size() ? row[name_column_] : "";
+    if (title_key(name) == "total") {
+      fail("bad-topology", "this looks like a row of totals; remove it, or rename the layer");
+    }
     if (const size_t next = std::max(name_column_, std::ranges::max(columns_)) + 1;
         next < row.size()) {
       (row[next].find(':') != std::string::npos ? sparse_lines_ : extra_lines_).push_back(line);

@@ -120,6 +120,8 @@ TEST_CASE("a row that cannot be read is never skipped", "[frontend]") {
   CHECK_THAT(topology_error(header + "a 8 8 3 3 4 1 1\nb,8,8,3,3,4,1,1"), contains("t.csv:2"));
   CHECK_THAT(topology_error("a,8,8,3,3,4,1,0"), contains("t.csv:1: Strides is '0'"));
   CHECK_THAT(topology_error("a,2,2,3,3,4,1,1"), contains("kernel"));
+  CHECK_THAT(topology_error("a,1,2,3\nTotal,1,2,3"), contains("totals"));
+  CHECK_THAT(topology_error("a,1,1.000,3"), contains("N is '1.000'"));
   CHECK_THAT(topology_error(header), contains("no row"));
 }
 
