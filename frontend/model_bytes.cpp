@@ -10,10 +10,13 @@
 namespace systolix {
 namespace {
 
+enum class Tool : uint8_t { kTensorFlow, kOnnx2tf };
+
 struct ForeignFormat {
   std::array<std::string_view, 3> extensions;
   std::string_view name;
-  std::string_view first_steps;  // they end where kConverterSettings begins
+  std::string_view first_steps;
+  Tool tool = Tool::kTensorFlow;  // that takes over from there
 };
 
 constexpr std::array<ForeignFormat, 4> kForeignFormats{{
@@ -21,19 +24,26 @@ constexpr std::array<ForeignFormat, 4> kForeignFormats{{
      "a Keras",
      "    model = keras.models.load_model(PATH)\n"
      "    converter = tf.lite.TFLiteConverter.from_keras_model(model)\n"},
-    {{".onnx"},
-     "an ONNX",
-     "    # In a shell first: pip install onnx2tf; onnx2tf -i PATH -o saved_model\n"
-     "    converter = tf.lite.TFLiteConverter.from_saved_model(\"saved_model\")\n"},
+    {{".onnx"}, "an ONNX", "", Tool::kOnnx2tf},
     {{".pt", ".pth"},
      "a PyTorch",
-     "    torch.onnx.export(model.eval(), (example_input,), \"model.onnx\")\n"
-     "    # Then in a shell: pip install onnx2tf; onnx2tf -i model.onnx -o saved_model\n"
-     "    converter = tf.lite.TFLiteConverter.from_saved_model(\"saved_model\")\n"},
+     "    torch.onnx.export(model.eval(), (example_input,), PATH, input_names=[INPUT_NAME])\n",
+     Tool::kOnnx2tf},
     {{".pb"},
      "a TensorFlow",
      "    converter = tf.lite.TFLiteConverter.from_saved_model(FOLDER_OF_THE_SAVED_MODEL)\n"},
 }};
+
+std::string last_steps(Tool tool) {
+  if (tool == Tool::kTensorFlow) {
+    return fmt::format("{}\n    open(\"model.tflite\", \"wb\").write(converter.convert())",
+                       kConverterSettings);
+  }
+  return "    # samples.npy holds some typical inputs, as float32 NHWC.\n"
+         "    onnx2tf.convert(input_onnx_file_path=PATH, output_integer_quantized_tflite=True,\n"
+         "        custom_input_op_name_np_data_path=[[INPUT_NAME, \"samples.npy\", 0.0, 1.0]])\n"
+         "    # The model is the file that ends in _full_integer_quant.tflite.";
+}
 
 }  // namespace
 
@@ -51,8 +61,8 @@ Bytes read_model_bytes(const std::filesystem::path& path) {
       if (extension.empty() || path.extension() != extension) continue;
       fail("not-tflite",
            "'{}' is {} model, and Systolix takes quantized .tflite files. Convert it in Python:\n"
-           "{}{}\n    open(\"model.tflite\", \"wb\").write(converter.convert())",
-           path.string(), format.name, format.first_steps, kConverterSettings);
+           "{}{}",
+           path.string(), format.name, format.first_steps, last_steps(format.tool));
     }
   }
   return Bytes(std::move(bytes));
