@@ -49,7 +49,7 @@ void wrap_in_shell(const fs::path& folder) {
 
 // Without the shell's prefix, and without what the tools append to a name.
 std::string rtl_name(const std::string& cell) {
-  return std::regex_replace(cell, std::regex(R"(^core\.|(\.[0-9]+)*(\$.*)?$)"), "");
+  return std::regex_replace(cell, std::regex(R"(^core\.|(\.[0-9]+)*([$\\].*)?$)"), "");
 }
 
 Routing read_report(const nlohmann::json& report) {
