@@ -56,7 +56,7 @@ TEST_CASE("the front holds the points that no other beats", "[cli]") {
   CHECK_THAT(read_text_file(shell / "r.html"), contains("Pareto front"));
 }
 
-TEST_CASE("--fit and --max-latency write the target that they choose", "[cli]") {
+TEST_CASE("explore writes the target that --fit or --max-latency chooses", "[cli]") {
   const Shell shell;
   const std::string sweep = "--vary array=4x4,8x8,16x16 --set on_chip_kib=128 ";
   const json fitted = explore(shell, sweep + "--fit xc7z020");
