@@ -169,8 +169,6 @@ bool CostModel::evaluate(GroupPlan& group, const Room& room) {
   const int64_t drain = hardware().rows + isa::kPipelineLatency;
   const int64_t round_trip = drain + target_.memory.latency_cycles + 2 * isa::kStoreLatency;
   int64_t compute = cost.cycles + drain * (1 + (group.layers.size() - 1) * tiles);
-  // A second tile's transfer queues behind weights, which outweighs a very small gain from cutting.
-  if (tiles > 1) compute += drain;
 
   // The first load and the last store have nothing to hide behind. The others do, unless they
   // block, or the tiles are too short to cover a buffer's round trip with only one other in
