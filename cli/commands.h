@@ -15,7 +15,7 @@ struct Outcome {
 Outcome compile_command(const Options& options);
 Outcome run_command(const Options& options);
 Outcome estimate_command(const Options& options);
-Outcome explore_command(const Options& options);
+Outcome explore_command(const Options& given);
 Outcome verify_command(const Options& options);
 Outcome inspect_command(const Options& options);
 Outcome disasm_command(const Options& options);

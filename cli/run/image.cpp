@@ -69,7 +69,7 @@ double PixelScale::operator()(uint8_t pixel, int channel) const {
 }
 
 std::string PixelScale::description() const {
-  const std::string range = fmt::format("pixels from {:.4g} to {:.4g}", low_, high_);
+  std::string range = fmt::format("pixels from {:.4g} to {:.4g}", low_, high_);
   if (std::ranges::count(mean_, 0) == std::ssize(mean_) &&
       std::ranges::count(deviation_, 1) == std::ssize(deviation_)) {
     return range;

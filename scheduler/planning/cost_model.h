@@ -24,11 +24,11 @@ class CostModel {
   // estimates its cycles. False if it does not fit.
   bool evaluate(GroupPlan& group, const Room& room);
 
-  // No plan for the layer alone can take fewer cycles.
-  int64_t least_cycles(size_t layer);
+  // No plan for the layer with this index alone can take fewer cycles.
+  int64_t least_cycles(size_t index);
 
   // Whether a tile of this size can keep its sums in the accumulators between parts of its taps.
-  bool can_split_taps(size_t layer, const Extent& outputs) const;
+  bool can_split_taps(size_t index, const Extent& outputs) const;
 
  private:
   // What a group's staged operands need.
@@ -41,7 +41,7 @@ class CostModel {
   };
 
   Traffic size_slots(GroupPlan& group) const;
-  std::vector<Nest> sample_nests(size_t layer, const Extent& outputs, const Extent& taps) const;
+  std::vector<Nest> sample_nests(size_t index, const Extent& outputs, const Extent& taps) const;
   Cost tile_cost(size_t layer, const Extent& outputs, const Extent& taps);
   Cost layer_cost(size_t layer, const LayerPlan& plan);
 

@@ -197,7 +197,7 @@ TEST_CASE("inspect says where each operator runs, for any model", "[cli]") {
       json_of(shell, "inspect model.tflite")["models"][0]["subgraphs"][0]["operators"];
   CHECK(operators.front()["runs_on"] == "array");
   CHECK(operators.back()["runs_on"] == "host");
-  CHECK(operators.back()["reason"] != "");
+  CHECK(!operators.back()["reason"].get<std::string>().empty());
   CHECK_THAT(shell.output_of("inspect model.tflite"), contains("input 0 'image'"));
   CHECK_THAT(shell.output_of("inspect model.tflite --csv"), contains(",102400,array,"));
 
