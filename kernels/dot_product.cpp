@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "core/arithmetic.h"
+
 // The loader picks the widest copy that the processor can run.
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
 #define SYSTOLIX_DISPATCHED __attribute__((target_clones("avx2", "default")))
@@ -17,8 +19,6 @@ namespace {
 constexpr int64_t kTileHeight = 2;
 constexpr int64_t kTileWidth = 4;
 constexpr int64_t kVectorLength = 16;
-
-constexpr int64_t round_up(int64_t x, int64_t unit) { return (x + unit - 1) / unit * unit; }
 
 }  // namespace
 
