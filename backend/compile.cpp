@@ -47,10 +47,21 @@ class ProgramBuilder {
     return schedule_.region_bytes[static_cast<size_t>(region)];
   }
 
+  // Room that is never written costs nothing, while growing would hold the constants twice.
+  void reserve_constants() {
+    constexpr int64_t kLeast = 8 << 20, kMost = 256 << 20;
+    int64_t bytes = kLeast;
+    for (const Tensor& tensor : graph_.tensors) {
+      if (tensor.is_constant()) bytes += 2 * tensor.byte_size();
+    }
+    program_.constants.reserve(std::min(bytes, kMost));
+  }
+
   void lay_out_regions() {
     program_.scratch_bytes = bytes_of(isa::Region::kScratch);
     program_.input_bytes = bytes_of(isa::Region::kInputs);
     program_.output_bytes = bytes_of(isa::Region::kOutputs);
+    reserve_constants();
     program_.constants.resize(bytes_of(isa::Region::kConstants));
     for (size_t i = 0; i < schedule_.offsets.size(); ++i) {
       const std::optional<Bytes>& constant = schedule_.network.buffers[i].constant;

@@ -12,23 +12,14 @@
 #include "core/target_file.h"
 
 namespace systolix::cli {
-namespace {
-
-// Returns the file's size.
-int64_t write_program(const Options& options, const Program& program) {
-  const std::vector<uint8_t> bytes = serialize_program(program);
-  write_file(options.output, bytes);
-  return std::ssize(bytes);
-}
-
-}  // namespace
 
 Outcome compile_command(const Options& options) {
   check_output_spares_input(options);
   const Target target = target_of(options);
   const Program program = compile(load_graph(options), target);
   const EstimateReport summary(program);
-  return {render(CompileReport{summary, options.output, write_program(options, program)}, options)};
+  return {render(CompileReport{summary, options.output, save_program(options.output, program)},
+                 options)};
 }
 
 Outcome inspect_command(const Options& options) {
@@ -57,7 +48,7 @@ Outcome asm_command(const Options& options) {
   if (program.target != chosen) {
     program.target = retarget(program.target, options.target, options.overrides);
   }
-  return {render(AssemblyReport{options.output, write_program(options, program)}, options)};
+  return {render(AssemblyReport{options.output, save_program(options.output, program)}, options)};
 }
 
 }  // namespace systolix::cli

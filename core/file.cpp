@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
@@ -34,21 +35,23 @@ class DeferInterrupts {
   sigset_t previous_{};
 };
 
-std::error_code write_in_place(const fs::path& path, std::span<const uint8_t> bytes) {
+std::error_code write_in_place(const fs::path& path, const FilePieces& pieces) {
   std::FILE* file = std::fopen(path.c_str(), "wb");
   if (file == nullptr) return last_error();
-  const bool written = bytes.empty() || std::fwrite(bytes.data(), bytes.size(), 1, file) == 1;
+  const bool written = std::ranges::all_of(pieces, [&](std::span<const uint8_t> bytes) {
+    return bytes.empty() || std::fwrite(bytes.data(), bytes.size(), 1, file) == 1;
+  });
   return std::fclose(file) == 0 && written ? std::error_code() : last_error();
 }
 
-std::error_code write_and_rename(const fs::path& path, std::span<const uint8_t> bytes) {
+std::error_code write_and_rename(const fs::path& path, const FilePieces& pieces) {
   std::error_code error;
   if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
   if (error) return error;
 
   const DeferInterrupts defer;
   const fs::path temporary = fmt::format("{}.{}.tmp", path.string(), getpid());
-  error = write_in_place(temporary, bytes);
+  error = write_in_place(temporary, pieces);
   if (!error) fs::rename(temporary, path, error);
   if (error) std::remove(temporary.c_str());
   return error;
@@ -80,11 +83,15 @@ std::string read_text_file(const fs::path& path, uint64_t max_bytes) {
   return {bytes.begin(), bytes.end()};
 }
 
-void write_file(const fs::path& path, std::span<const uint8_t> bytes) {
+void write_file_pieces(const fs::path& path, const FilePieces& pieces) {
   // Renaming over a device or a pipe, such as /dev/null, would replace it.
   std::error_code error;
-  error = fs::is_other(path, error) ? write_in_place(path, bytes) : write_and_rename(path, bytes);
+  error = fs::is_other(path, error) ? write_in_place(path, pieces) : write_and_rename(path, pieces);
   if (error) fail("cannot-write", "cannot write '{}': {}", path.string(), error.message());
+}
+
+void write_file(const fs::path& path, std::span<const uint8_t> bytes) {
+  write_file_pieces(path, {bytes});
 }
 
 void write_file(const fs::path& path, std::string_view text) {

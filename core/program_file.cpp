@@ -3,6 +3,7 @@
 
 #include <zlib.h>
 
+#include <array>
 #include <cstring>
 
 #include "core/error.h"
@@ -15,7 +16,13 @@ namespace {
 constexpr size_t kWordBytes = 4;  // of the size, of the checksum and of an identifier
 constexpr size_t kIdentifierOffset = 8;
 
-uint32_t checksum(std::span<const uint8_t> bytes) { return crc32_z(0, bytes.data(), bytes.size()); }
+uint32_t checksum(const FilePieces& pieces) {
+  uint32_t sum = 0;
+  for (const std::span<const uint8_t> bytes : pieces) {
+    if (!bytes.empty()) sum = crc32_z(sum, bytes.data(), bytes.size());
+  }
+  return sum;
+}
 
 uint32_t word_at(std::span<const uint8_t> bytes, size_t offset) {
   uint32_t word = 0;
@@ -49,7 +56,7 @@ std::span<const uint8_t> open_envelope(std::span<const uint8_t> bytes) {
          bytes.size(), expected);
   }
   const auto buffer = bytes.first(expected - kWordBytes);
-  if (checksum(buffer) != word_at(bytes, buffer.size())) {
+  if (checksum({buffer}) != word_at(bytes, buffer.size())) {
     fail("corrupt-program", "the program is corrupt: its checksum does not match");
   }
   return buffer;
@@ -63,17 +70,40 @@ void check_version(const char* what, int found, int known) {
        what, found, known);
 }
 
+// A program's file, without a copy of its constants, which are most of it. The tables end with an
+// empty vector of constants, so the real ones can follow once two lengths count them.
+class FileImage {
+ public:
+  explicit FileImage(const Program& program) : constants_(program.constants) {
+    program_file::FinishSizePrefixedProgramBuffer(builder_, write_tables(builder_, program));
+    const std::span tables(builder_.GetBufferPointer(), builder_.GetSize());
+    set_word(tables.first(kWordBytes), tables.size() - kWordBytes + constants_.size());
+    set_word(tables.last(kWordBytes), constants_.size());
+    tables_ = tables;
+    set_word(checksum_, checksum({tables_, constants_}));
+  }
+
+  FilePieces pieces() const { return {tables_, constants_, checksum_}; }
+  size_t size() const { return tables_.size() + constants_.size() + kWordBytes; }
+
+ private:
+  static void set_word(std::span<uint8_t> bytes, size_t value) {
+    const auto word = static_cast<uint32_t>(value);
+    std::memcpy(bytes.data(), &word, kWordBytes);
+  }
+
+  flatbuffers::FlatBufferBuilder builder_;
+  std::span<const uint8_t> tables_, constants_;
+  std::array<uint8_t, kWordBytes> checksum_{};
+};
+
 }  // namespace
 
 std::vector<uint8_t> serialize_program(const Program& program) {
-  constexpr size_t kRoomForTables = 1 << 20;
-  flatbuffers::FlatBufferBuilder builder(program.constants.size() + kRoomForTables);
-  program_file::FinishSizePrefixedProgramBuffer(builder, write_tables(builder, program));
-  const std::span buffer(builder.GetBufferPointer(), builder.GetSize());
-  const uint32_t sum = checksum(buffer);
-  std::vector<uint8_t> bytes(buffer.size() + kWordBytes);
-  std::memcpy(bytes.data(), buffer.data(), buffer.size());
-  std::memcpy(bytes.data() + buffer.size(), &sum, kWordBytes);
+  const FileImage image(program);
+  std::vector<uint8_t> bytes;
+  bytes.reserve(image.size());
+  for (const auto piece : image.pieces()) bytes.insert(bytes.end(), piece.begin(), piece.end());
   return bytes;
 }
 
@@ -101,8 +131,10 @@ Program deserialize_program(std::span<const uint8_t> bytes) {
   return program;
 }
 
-void save_program(const std::filesystem::path& path, const Program& program) {
-  write_file(path, serialize_program(program));
+int64_t save_program(const std::filesystem::path& path, const Program& program) {
+  const FileImage image(program);
+  write_file_pieces(path, image.pieces());
+  return static_cast<int64_t>(image.size());
 }
 
 Program load_program(const std::filesystem::path& path) {

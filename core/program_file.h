@@ -23,7 +23,8 @@ bool looks_like_model(std::span<const uint8_t> bytes);
 // "not-a-program", "truncated-program", "corrupt-program", "newer-program" and "invalid-program".
 Program deserialize_program(std::span<const uint8_t> bytes);
 
-void save_program(const std::filesystem::path& path, const Program& program);
+// Returns the size of the file.
+int64_t save_program(const std::filesystem::path& path, const Program& program);
 Program load_program(const std::filesystem::path& path);  // errors begin with the path
 
 }  // namespace systolix

@@ -17,7 +17,7 @@ class Writer {
   explicit Writer(flatbuffers::FlatBufferBuilder& builder) : builder_(builder) {}
 
   Offset<stored::Program> write(const Program& program) {
-    const auto constants = builder_.CreateVector(program.constants);
+    const auto constants = builder_.CreateVector(std::vector<uint8_t>());
     const auto target = write(program.target);
     const auto steps = write_all<stored::Step>(program.steps);
     const auto inputs = write_all<stored::Tensor>(program.inputs);

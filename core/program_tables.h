@@ -6,6 +6,7 @@
 
 namespace systolix {
 
+// `builder` is fresh. Its buffer ends with the vector of constants, which is left empty.
 flatbuffers::Offset<program_file::Program> write_tables(flatbuffers::FlatBufferBuilder& builder,
                                                         const Program& program);
 
