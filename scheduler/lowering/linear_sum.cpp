@@ -8,7 +8,7 @@
 namespace systolix {
 namespace {
 
-constexpr int kValues = 256;
+constexpr size_t kValues = 256;
 
 double real_of(Multiplier multiplier) {
   return std::ldexp(multiplier.mantissa, multiplier.shift - 31);
@@ -33,66 +33,86 @@ Fraction approximate(double real, int64_t largest_denominator) {
   return best;
 }
 
-// For each result above the lowest, the least sum that reaches it. Two ways to compute a result
-// agree if their sums always lie between the same edges.
-std::vector<int64_t> edges_of(Multiplier multiplier, const BinaryParams& params) {
-  constexpr int64_t kBeyond = int64_t{1} << 30;
-  const double real = real_of(multiplier);
-  const auto reaches = [&](int64_t sum, int32_t step) {
-    return scale_double_rounding(static_cast<int32_t>(sum), multiplier) >= step;
-  };
-  std::vector<int64_t> edges{INT64_MIN};
-  for (int32_t result = params.range.min + 1; result <= params.range.max; ++result) {
-    const int32_t step = result - params.output_zero_point;
-    auto sum = static_cast<int64_t>(std::clamp<double>((step - 0.5) / real, -kBeyond, kBeyond));
-    while (sum > -kBeyond && reaches(sum - 1, step)) --sum;
-    while (sum < kBeyond && !reaches(sum, step)) ++sum;
-    edges.push_back(sum);
-  }
-  edges.push_back(INT64_MAX);
-  return edges;
-}
-
+// Compares weighted sums with TFLite's. Count in steps of the result, before any rounding: two sums
+// can only round differently if they lie nearer to a tie than to each other. Few pairs do, and
+// those are worked out.
 class Prover {
  public:
-  Prover(const BinaryParams& params, DataType type)
-      : params_(params),
-        lowest_(range_of(type).min),
-        edges_(edges_of(params.output_multiplier, params)) {
-    for (int i = 0; i < kValues; ++i) {
-      left_[i] = params.left.scaled(lowest_ + i - params.left.zero_point);
-      right_[i] = params.right.scaled(lowest_ + i - params.right.zero_point);
-      if (params.kind == OpKind::kSub) right_[i] = -right_[i];
+  Prover(const BinaryParams& params, DataType type) : params_(params) {
+    const double step = real_of(params.output_multiplier);
+    for (const size_t side : {0, 1}) {
+      const BinaryParams::Operand& operand = side == 0 ? params.left : params.right;
+      const int32_t sign = side == 1 && params.kind == OpKind::kSub ? -1 : 1;
+      int32_t centered = range_of(type).min - operand.zero_point;
+      for (Input& input : inputs_[side]) {
+        const int32_t scaled = sign * operand.scaled(centered);
+        input = {centered++, scaled, fraction_of(step * scaled)};
+      }
     }
+    std::ranges::sort(inputs_[1], {}, &Input::fraction);
   }
 
   bool agrees(const std::array<int32_t, 2>& weights, Multiplier multiplier) const {
-    const std::vector<int64_t> edges = edges_of(multiplier, params_);
-    for (int b = 0; b < kValues; ++b) {
-      int64_t ours = int64_t{weights[0]} * (lowest_ - params_.left.zero_point) +
-                     int64_t{weights[1]} * (lowest_ + b - params_.right.zero_point);
-      // Both sums rise with the left operand.
-      auto result = static_cast<size_t>(std::ranges::upper_bound(edges, ours) - edges.begin() - 1);
-      for (int a = 0; a < kValues; ++a, ours += weights[0]) {
-        while (ours >= edges[result + 1]) ++result;
-        const int64_t theirs = int64_t{left_[a]} + right_[b];
-        if (theirs < edges_[result] || theirs >= edges_[result + 1]) return false;
+    const auto result = [&](int32_t sum, Multiplier scale) {
+      return params_.range.clamp(scale_double_rounding(sum, scale) + params_.output_zero_point);
+    };
+    const double doubt = largest_difference(weights, multiplier);
+    const uint32_t width = doubt < 0.25 ? fraction_of(2 * doubt) : UINT32_MAX;
+    const auto& rights = inputs_[1];
+    for (const Input& a : inputs_[0]) {
+      // The right inputs that bring the sum near a tie have fractions from this one on.
+      const uint32_t first = fraction_of(0.5 - doubt) - a.fraction;
+      const size_t start =
+          std::ranges::lower_bound(rights, first, {}, &Input::fraction) - rights.begin();
+      for (size_t i = start; i < start + kValues; ++i) {
+        const Input& b = rights[i % kValues];
+        if (b.fraction - first > width) break;
+        if (result(weights[0] * a.centered + weights[1] * b.centered, multiplier) !=
+            result(a.scaled + b.scaled, params_.output_multiplier)) {
+          return false;
+        }
       }
     }
     return true;
   }
 
  private:
+  struct Input {
+    int32_t centered = 0;
+    int32_t scaled = 0;     // TFLite's term
+    uint32_t fraction = 0;  // of that, in steps
+  };
+
+  // In 32 bits, so that sums wrap.
+  static uint32_t fraction_of(double real) {
+    return static_cast<uint32_t>(static_cast<int64_t>(real * 0x1p32));
+  }
+
+  // A bound on how far the two sums lie apart when they are rounded for the second time.
+  double largest_difference(const std::array<int32_t, 2>& weights, Multiplier multiplier) const {
+    constexpr double kOwnError = 0x1p-24;  // of the doubles and fractions here
+    const double ours = real_of(multiplier), theirs = real_of(params_.output_multiplier);
+    double total = kOwnError + std::ldexp(1, multiplier.shift) +
+                   std::ldexp(1, params_.output_multiplier.shift);
+    for (const size_t side : {0, 1}) {
+      double largest = 0;
+      for (const Input& input : inputs_[side]) {
+        largest = std::max(largest,
+                           std::abs(ours * weights[side] * input.centered - theirs * input.scaled));
+      }
+      total += largest;
+    }
+    return total;
+  }
+
   const BinaryParams& params_;
-  int32_t lowest_;
-  std::vector<int64_t> edges_;
-  std::array<int32_t, kValues> left_{}, right_{};
+  std::array<std::array<Input, kValues>, 2> inputs_;  // left and right, for each value
 };
 
 }  // namespace
 
 std::optional<LinearSum> find_linear_sum(const BinaryParams& params, DataType type) {
-  // Far from TFLite's usual 2^-19, the search for edges would be slow or overflow.
+  // Far from TFLite's usual 2^-19, the proof's numbers could overflow.
   const double output = real_of(params.output_multiplier);
   if (output < 1e-9 || output > 0.25) return std::nullopt;
 

@@ -7,9 +7,11 @@
 namespace systolix {
 namespace {
 
-BinaryParams random_sum(std::mt19937& random, OpKind kind) {
+// Scales in small whole ratios make many sums exact ties.
+BinaryParams random_sum(std::mt19937& random, OpKind kind, bool whole_ratios) {
   const auto tensor = [&] {
-    const float scale = 0.01F + static_cast<float>(random() % 10000) * 1e-5F;
+    const float scale = whole_ratios ? static_cast<float>(1 + random() % 6) / 255
+                                     : 0.01F + static_cast<float>(random() % 10000) * 1e-5F;
     return Tensor{
         "", DataType::kInt8, {1}, {{scale}, {static_cast<int32_t>(random() % 256) - 128}}, {}};
   };
@@ -25,7 +27,8 @@ TEST_CASE("a weighted sum replaces most ADDs, and then equals them on every pair
   std::mt19937 random(7);
   int found = 0, differences = 0;
   for (int trial = 0; trial < kTrials; ++trial) {
-    const BinaryParams params = random_sum(random, trial % 2 == 0 ? OpKind::kAdd : OpKind::kSub);
+    const BinaryParams params =
+        random_sum(random, trial % 2 == 0 ? OpKind::kAdd : OpKind::kSub, trial % 3 == 0);
     const std::optional<LinearSum> sum = find_linear_sum(params, DataType::kInt8);
     if (!sum) continue;
     ++found;
