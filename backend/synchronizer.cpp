@@ -3,16 +3,12 @@
 #include <algorithm>
 
 namespace systolix {
-namespace {
 
-// Takes as many of the missing tokens as a field holds.
-int32_t take(int64_t& taken, int64_t needed, int64_t most) {
+int32_t Synchronizer::Tokens::take(int64_t needed) {
   const int64_t amount = std::clamp<int64_t>(needed - taken, 0, most);
   taken += amount;
   return static_cast<int32_t>(amount);
 }
-
-}  // namespace
 
 void Synchronizer::add(const isa::Transfer& transfer) {
   Finished needs = tracker_.add(transfer);
@@ -24,15 +20,14 @@ void Synchronizer::add(const isa::Transfer& transfer) {
 
 void Synchronizer::add(isa::Compute compute) {
   const Finished needs = tracker_.add(compute);
-  while (true) {
-    compute.load_tokens = take(taken_.loads, needs.loads, isa::Compute::kMaxLoadTokens);
-    compute.store_tokens = take(taken_.stores, needs.stores, isa::Compute::kMaxStoreTokens);
-    if (taken_.loads >= needs.loads && taken_.stores >= needs.stores) break;
+  while (load_tokens_.needs_wait(needs.loads) || store_tokens_.needs_wait(needs.stores)) {
     computes_.push_back({.op = isa::ComputeOp::kWait,
-                         .load_tokens = compute.load_tokens,
-                         .store_tokens = compute.store_tokens,
+                         .load_tokens = load_tokens_.take(needs.loads),
+                         .store_tokens = store_tokens_.take(needs.stores),
                          .overlap = isa::Compute::kMaxOverlap});
   }
+  compute.load_tokens = load_tokens_.take(needs.loads);
+  compute.store_tokens = store_tokens_.take(needs.stores);
   compute.overlap = static_cast<int32_t>(
       std::min<int64_t>(compute_count() - positions_[needs.computes], isa::Compute::kMaxOverlap));
   computes_.push_back(compute);
@@ -45,6 +40,7 @@ void Synchronizer::add(isa::Compute compute) {
 Streams Synchronizer::finish() {
   Streams streams;
   Finished issued, known;
+  Tokens tokens{isa::Transfer::kMaxComputeTokens};
   while (issued.loads < std::ssize(loads_) || issued.stores < std::ssize(stores_)) {
     const Pending* load = issued.loads < std::ssize(loads_) ? &loads_[issued.loads] : nullptr;
     const Pending* store = issued.stores < std::ssize(stores_) ? &stores_[issued.stores] : nullptr;
@@ -58,13 +54,11 @@ Streams Synchronizer::finish() {
     transfer.after_stores = needs.stores > known.stores;
     if (transfer.after_loads) known.loads = issued.loads;
     if (transfer.after_stores) known.stores = issued.stores;
-    while (true) {
-      transfer.compute_tokens =
-          take(known.computes, needs.computes, isa::Transfer::kMaxComputeTokens);
-      if (known.computes >= needs.computes) break;
+    while (tokens.needs_wait(needs.computes)) {
       streams.transfers.push_back(
-          {.op = isa::TransferOp::kWait, .compute_tokens = transfer.compute_tokens});
+          {.op = isa::TransferOp::kWait, .compute_tokens = tokens.take(needs.computes)});
     }
+    transfer.compute_tokens = tokens.take(needs.computes);
     streams.transfers.push_back(transfer);
     ++(is_load ? issued.loads : issued.stores);
   }

@@ -28,11 +28,21 @@ class Synchronizer {
     Finished needs;
   };
 
+  // Those of one kind that a stream has taken.
+  struct Tokens {
+    int64_t most = 0;  // that one instruction can take
+    int64_t taken = 0;
+
+    bool needs_wait(int64_t needed) const { return needed - taken > most; }
+    int32_t take(int64_t needed);  // as many of the missing ones as an instruction can
+  };
+
   HazardTracker tracker_;
   std::vector<Pending> loads_, stores_;
   std::vector<isa::Compute> computes_;
   std::vector<int64_t> positions_{0};  // the stream's length after each count of added computes
-  Finished taken_;                     // by the compute stream
+  Tokens load_tokens_{isa::Compute::kMaxLoadTokens};
+  Tokens store_tokens_{isa::Compute::kMaxStoreTokens};
 };
 
 }  // namespace systolix

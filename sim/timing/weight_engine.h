@@ -11,9 +11,9 @@
 namespace systolix::timing {
 
 // When the longest burst fits within some number of beats, beside those granted and not yet freed.
-class Room {
+class Credit {
  public:
-  Room(int64_t beats, const Hardware& hardware) : lead_beats_(beats - hardware.max_burst) {}
+  Credit(int64_t beats, const Hardware& hardware) : lead_beats_(beats - hardware.max_burst) {}
 
   // Callers never go back.
   Cycle from(int64_t granted) {
@@ -24,7 +24,11 @@ class Room {
     return freed_.front().from;
   }
 
-  void free(int64_t beats, Cycle from) { freed_.push_back({beats, from}); }
+  void free(int64_t beats, Cycle from) {
+    Freed& freed = freed_.emplace_back();
+    freed.beats = beats;
+    freed.from = from;
+  }
 
  private:
   struct Freed {
@@ -92,8 +96,8 @@ class WeightEngine {
   InstructionQueue queue_;
   std::vector<CycleSpan> spans_;
   BurstSplitter splitter_;
-  Room ring_;
-  Room near_;  // within which the engine is not far ahead
+  Credit ring_;
+  Credit near_;  // within which the engine is not far ahead
   int64_t granted_ = 0;
   Cycle granted_at_ = 0;
   std::deque<Burst> bursts_;
