@@ -6,6 +6,8 @@
 #include <compare>
 #include <cstdint>
 
+#include "core/arithmetic.h"
+
 namespace systolix {
 
 constexpr int kY = 0, kX = 1, kC = 2;
@@ -29,6 +31,19 @@ struct Span {
   }
   auto operator<=>(const Span&) const = default;
 };
+
+// The size of equal parts, as few as `limit` allows.
+constexpr int64_t even_part(int64_t count, int64_t limit) {
+  return ceil_div(count, ceil_div(count, limit));
+}
+
+// Visits spans of `part`, and a shorter last one, that cover 0 to `count`.
+template <typename Visit>
+void for_each_part(int64_t count, int64_t part, const Visit& visit) {
+  for (int64_t begin = 0; begin < count; begin += part) {
+    visit(Span{begin, std::min(part, count - begin)});
+  }
+}
 
 using Box = std::array<Span, 3>;
 

@@ -18,8 +18,9 @@ Box Layer::input_box(size_t operand, const Tile& tile) const {
   return box;
 }
 
-Nest Layer::start_nest(const Tile& tile, const Box& outputs, const Placed& destination,
+Nest Layer::start_nest(const Tile& tile, const Placed& destination,
                        const Hardware& hardware) const {
+  const Box& outputs = tile.output;
   const Extent all_taps = taps();
   Nest nest;
   nest.count_y = outputs[kY].count;
@@ -50,6 +51,12 @@ void Cheapest::consider(std::vector<Nest> nests) {
     cycles_ = cycles;
   }
   best_ = std::move(nests);
+}
+
+void Cheapest::consider(Nest nest) {
+  std::vector<Nest> nests;
+  nests.push_back(std::move(nest));
+  consider(std::move(nests));
 }
 
 }  // namespace systolix

@@ -43,6 +43,9 @@ class Layer {
 
   virtual std::string_view mapping() const = 0;
 
+  // Whether the bytes of its one input reach the table, or else the output, unchanged.
+  virtual bool is_copy() const { return false; }
+
   // The extent of the sum behind each output.
   virtual Extent taps() const { return {1, 1, 1}; }
 
@@ -80,9 +83,8 @@ class Layer {
  protected:
   bool has_all_taps(const Tile& tile) const { return counts_of(tile.taps) == taps(); }
 
-  // A nest without sweeps over the box `outputs` of the tile, with its channels over the groups.
-  Nest start_nest(const Tile& tile, const Box& outputs, const Placed& destination,
-                  const Hardware& hardware) const;
+  // A nest without sweeps for the tile, with its channels over the groups.
+  Nest start_nest(const Tile& tile, const Placed& destination, const Hardware& hardware) const;
 };
 
 // Keeps the cheapest of several ways to do the same work.
@@ -91,6 +93,7 @@ class Cheapest {
   explicit Cheapest(const Target& target) : target_(target) {}
 
   void consider(std::vector<Nest> nests);
+  void consider(Nest nest);
   std::vector<Nest> take() { return std::move(best_); }
 
  private:

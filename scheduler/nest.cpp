@@ -43,9 +43,6 @@ int64_t most_results(const Sweep& sweep, const SweepAxis& axis, int64_t steps,
   return (steps - axis.lead - 1) / (axis.skip + 1) + 1;
 }
 
-// The size of equal parts, as few as `limit` allows.
-int64_t even_part(int64_t count, int64_t limit) { return ceil_div(count, ceil_div(count, limit)); }
-
 struct Block {
   int64_t y = 0;
   int64_t x = 0;
@@ -79,7 +76,7 @@ int64_t groups_per_instruction(const Nest& nest) {
 
 Cost block_cost(const Nest& nest, Block block, const Target& target) {
   const Hardware& hardware = target.hardware;
-  const int64_t rate = std::min(target.memory.bytes_per_cycle, hardware.bus_bytes);
+  const int64_t rate = bus_rate(target);
   const auto tile = [&](const TileRows& rows, int64_t steps) {
     const int64_t bytes = rows.stream_bytes(hardware);
     return Cost{std::max({steps, int64_t{isa::kPrepareDelay + isa::kPrepareLead},
@@ -206,13 +203,6 @@ void add_write_fields(Compute& compute, const Nest& nest, Span groups, Span y, S
                                              y.begin * nest.y_stride + x.begin * nest.x_stride);
   compute.output_y_stride = static_cast<int32_t>(y.count > 1 ? nest.y_stride : 0);
   compute.output_x_stride = static_cast<int32_t>(x.count > 1 ? nest.x_stride : 0);
-}
-
-template <typename Visit>
-void for_each_part(int64_t count, int64_t part, const Visit& visit) {
-  for (int64_t begin = 0; begin < count; begin += part) {
-    visit(Span{begin, std::min(part, count - begin)});
-  }
 }
 
 // Every sweep over one set of accumulators.

@@ -117,6 +117,16 @@ struct Nest {
   void spread_over_x(int64_t bytes, int64_t width);
 };
 
+// Bytes a cycle to or from external memory.
+inline int64_t bus_rate(const Target& target) {
+  return std::min(target.memory.bytes_per_cycle, target.hardware.bus_bytes);
+}
+
+// From a layer's last step until the next layer can read its result.
+inline int64_t drain_cycles(const Hardware& hardware) {
+  return hardware.rows + isa::kPipelineLatency;
+}
+
 struct Cost {
   int64_t cycles = 0;  // of the compute engine, if it never waits for a token
   int64_t weight_bytes = 0;

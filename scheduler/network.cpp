@@ -2,6 +2,13 @@
 
 namespace systolix {
 
+std::vector<TensorId> computed_operands(const Graph& graph, const Operator& op) {
+  std::vector<TensorId> tensors = op.inputs;
+  tensors.insert(tensors.end(), op.outputs.begin(), op.outputs.end());
+  std::erase_if(tensors, [&](TensorId id) { return graph.tensors[id].is_constant(); });
+  return tensors;
+}
+
 std::vector<BufferUsers> find_users(const Network& network) {
   std::vector<BufferUsers> users(network.buffers.size());
   for (size_t i = 0; i < network.layers.size(); ++i) {

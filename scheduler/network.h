@@ -37,6 +37,9 @@ struct Network {
   std::vector<Report> reports;
 };
 
+// The operator's inputs and outputs but for constants. A host step finds them in external memory.
+std::vector<TensorId> computed_operands(const Graph& graph, const Operator& op);
+
 // Who touches a buffer, as ascending indices into Network::layers.
 struct BufferUsers {
   std::vector<size_t> writers;

@@ -29,7 +29,10 @@ const std::vector<Limit>& limits() {
        has_computed_weights,
        "its weights or biases are not constant"},
       {{OpKind::kFullyConnected},
-       [](const Graph& graph, const Operator& op) { return !product_scalings(graph, op); },
+       [](const Graph& graph, const Operator& op) {
+         return op.get<FullyConnectedOptions>().rounding == Rounding::kLitert &&
+                !product_scalings(product_params(graph, op));
+       },
        "no 31-bit multiplier rounds as LiteRT's 53-bit one does"},
       {{OpKind::kConv2d, OpKind::kDepthwiseConv2d, OpKind::kTransposeConv, OpKind::kFullyConnected,
         OpKind::kAdd, OpKind::kSub, OpKind::kMul, OpKind::kSquaredDifference, OpKind::kPrelu,

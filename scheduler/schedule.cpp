@@ -35,11 +35,8 @@ std::vector<Interval> external_lives(const Graph& graph, const Schedule& schedul
     }
     if (!is_host_phase(phase)) continue;
     for (const int index : network.operators[phase]) {
-      for (const auto* tensors :
-           {&graph.operators[index].inputs, &graph.operators[index].outputs}) {
-        for (const TensorId tensor : *tensors) {
-          if (!graph.tensors[tensor].is_constant()) use(network.homes[tensor].value());
-        }
+      for (const TensorId tensor : computed_operands(graph, graph.operators[index])) {
+        use(network.homes[tensor].value());
       }
     }
   }

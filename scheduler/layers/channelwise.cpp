@@ -12,7 +12,7 @@ std::vector<ChannelwiseLayer::Filter> ChannelwiseLayer::filters(const Tile& tile
   std::vector<Filter> options{Filter{}};
   const WindowAxis& window = along(axis);
   const int64_t common = std::gcd(window.stride, window.dilation);
-  const Filter wide{.span = ceil_div(window.size, ceil_div(window.size, longest_span)),
+  const Filter wide{.span = even_part(window.size, longest_span),
                     .phases = window.dilation / common,
                     .skip = window.stride / common - 1};
   const bool can_pay = wide.span > 1 && (wide.phases == 1 || wide.phases < tile.output[axis].count);
@@ -44,7 +44,7 @@ std::vector<Nest> ChannelwiseLayer::filter(const Tile& tile, const Placed& sourc
   for (int64_t phase_y = 0; phase_y < filters[kY].phases; ++phase_y) {
     for (int64_t phase_x = 0; phase_x < filters[kX].phases; ++phase_x) {
       const Box outputs{phase_of(kY, phase_y), phase_of(kX, phase_x), tile.output[kC]};
-      Nest nest = start_nest(tile, outputs, destination, hardware);
+      Nest nest = start_nest({outputs, tile.taps}, destination, hardware);
       nest.y_stride *= filters[kY].phases;
       nest.x_stride *= filters[kX].phases;
 

@@ -65,18 +65,20 @@ std::vector<Sweep> Convolution::pixel_sweeps(const Part& part, const Hardware& h
 Nest Convolution::cheapest_nest(Part part, const Placed& destination, const Target& target) const {
   const Hardware& hardware = target.hardware;
   const Tile& tile = part.tile;
-  const Nest plain =
-      start_nest(tile, {tile.output[kY], tile.output[kX], part.channels}, destination, hardware);
+  const Nest plain = start_nest({{tile.output[kY], tile.output[kX], part.channels}, tile.taps},
+                                destination, hardware);
   Cheapest cheapest(target);
   const bool has_gaps =
       along(kX).dilation > 1 ||
       part.source.stride[kX] > input_span(0, kC, part.channels, tile.taps[kC]).count;
-  const auto consider = [&](Nest nest) {
-    nest.sweeps = {run_sweep(part, tile.taps[kX], hardware)};
-    cheapest.consider({nest});
-    if (!has_gaps || tile.taps[kX].count == 1) return;
-    nest.sweeps = pixel_sweeps(part, hardware);
-    cheapest.consider({std::move(nest)});
+  const auto consider = [&](const Nest& bare) {
+    const auto with = [&](std::vector<Sweep> sweeps) {
+      Nest nest = bare;
+      nest.sweeps = std::move(sweeps);
+      return nest;
+    };
+    cheapest.consider(with({run_sweep(part, tile.taps[kX], hardware)}));
+    if (has_gaps && tile.taps[kX].count > 1) cheapest.consider(with(pixel_sweeps(part, hardware)));
   };
   consider(plain);
 
@@ -87,7 +89,7 @@ Nest Convolution::cheapest_nest(Part part, const Placed& destination, const Targ
     for (part.fold = 2; part.fold <= most; ++part.fold) {
       Nest folded = plain;
       folded.spread_over_x(plain.count_x * channels, part.fold * channels);
-      consider(std::move(folded));
+      consider(folded);
     }
   }
   return std::move(cheapest.take().front());
@@ -136,11 +138,11 @@ void Convolution::pack_weights(const WeightRecipe& recipe, int64_t group, int64_
       const int64_t kernel =
           ((channel * along(kY).size + kernel_y) * window.size + recipe.taps[kX].begin + column) *
           depth;
+      const int64_t first = std::max<int64_t>(0, depth_row + recipe.taps[kC].begin);
       const int64_t end = std::min(end_row, depth_row + recipe.taps[kC].end());
-      for (int64_t row = std::max<int64_t>(0, depth_row + recipe.taps[kC].begin); row < end;
-           ++row) {
-        rows[row * hardware.columns + lane] = weights_[kernel + row - depth_row];
-      }
+      if (first >= end) continue;
+      weights_.copy({kernel + first - depth_row, end - first},
+                    rows + first * hardware.columns + lane, hardware.columns);
     }
   }
 }

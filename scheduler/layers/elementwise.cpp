@@ -86,7 +86,7 @@ std::vector<Nest> Elementwise::nests(const Tile& tile, std::span<const Placed> s
   const Loop& y = loops[run_on_x ? 0 : 1];
   const Loop& outer = loops[2];
 
-  Nest nest = start_nest(tile, tile.output, destination, target.hardware);
+  Nest nest = start_nest(tile, destination, target.hardware);
   nest.count_y = y.count;
   nest.y_stride = y.destination;
   Loop x = loops[0];

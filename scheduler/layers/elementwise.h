@@ -22,12 +22,10 @@ class Elementwise final : public Layer {
   explicit Elementwise(std::vector<Term> terms = {Term{}}) : terms_(std::move(terms)) {}
 
   std::string_view mapping() const override;
+  bool is_copy() const override;
   Span input_span(size_t operand, int axis, Span outputs, Span tap_span) const override;
   std::vector<Nest> nests(const Tile& tile, std::span<const Placed> sources,
                           const Placed& destination, const Target& target) const override;
-
-  // Whether the bytes reach the table, or else the output, unchanged.
-  bool is_copy() const;
 
  private:
   std::vector<Term> terms_;

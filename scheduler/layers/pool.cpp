@@ -38,7 +38,7 @@ bool Pool::can_split_taps(const Extent& tile, const Hardware& hardware) const {
 Nest Pool::vector_nest(const Tile& tile, const Placed& source, const Placed& destination,
                        const Hardware& hardware) const {
   const Box& outputs = tile.output;
-  Nest nest = start_nest(tile, outputs, destination, hardware);
+  Nest nest = start_nest(tile, destination, hardware);
   Sweep sweep = sweep_over(source, direct_walk(kY, outputs[kY].begin, tile.taps[kY]),
                            direct_walk(kX, outputs[kX].begin, tile.taps[kX]), outputs[kC].begin);
   sweep.has_window = reads_padding();
@@ -65,7 +65,7 @@ std::vector<Nest> Pool::nests(const Tile& tile, std::span<const Placed> sources,
     for (const Region& x : columns) {
       const Tile part{{y.outputs, x.outputs, tile.output[kC]}, tile.taps};
       Cheapest cheapest(target);
-      cheapest.consider({vector_nest(part, sources[0], destination, target.hardware)});
+      cheapest.consider(vector_nest(part, sources[0], destination, target.hardware));
       // The array cannot take a zero point off its input.
       if (kind_ == Kind::kAverage && input_encoding().zero == 0 && has_all_taps(tile)) {
         cheapest.consider(filter_nests(part, sources[0], destination, target));

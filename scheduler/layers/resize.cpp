@@ -44,8 +44,8 @@ std::vector<Nest> Resize::nests(const Tile& tile, std::span<const Placed> source
   std::vector<Nest> nests;
   for (const Run& y : runs(kY, tile.output[kY], source.stride[kY])) {
     for (const Run& x : columns) {
-      Nest nest =
-          start_nest(tile, {y.outputs, x.outputs, tile.output[kC]}, destination, target.hardware);
+      const Tile part{{y.outputs, x.outputs, tile.output[kC]}, tile.taps};
+      Nest nest = start_nest(part, destination, target.hardware);
       Sweep sweep;
       sweep.op = isa::ComputeOp::kInterpolate;
       sweep.source = source.at(y.first, x.first, tile.output[kC].begin);

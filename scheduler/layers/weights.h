@@ -13,13 +13,21 @@ struct Weights {
   Encoding encoding;
 
   // As the weight stream holds it.
-  uint8_t operator[](int64_t index) const {
-    return bytes.data()[index] ^ (encoding.is_unsigned ? 0x80 : 0);
+  uint8_t operator[](int64_t index) const { return bytes.data()[index] ^ sign_flip(); }
+
+  // The same for consecutive weights, which go `stride` bytes apart.
+  void copy(Span indices, uint8_t* to, int64_t stride) const {
+    // The compiler must assume that a store of a byte changes any member.
+    const uint8_t flip = sign_flip();
+    for (const uint8_t byte : std::span(bytes.data() + indices.begin, indices.count)) {
+      *to = byte ^ flip;
+      to += stride;
+    }
   }
 
-  // Of some weights, each less the zero point.
-  int64_t sum(int64_t first, int64_t count, int64_t stride) const {
-    int64_t total = -count * encoding.zero;
+  // Of some weights, each less the zero point. It wraps as the accumulators do.
+  uint32_t sum(int64_t first, int64_t count, int64_t stride) const {
+    auto total = static_cast<uint32_t>(-count * encoding.zero);
     for (int64_t i = 0; i < count; ++i) total += static_cast<int8_t>((*this)[first + i * stride]);
     return total;
   }
@@ -34,6 +42,9 @@ struct Weights {
 
   // The byte for a cell that must add nothing.
   uint8_t unused() const { return static_cast<uint8_t>(encoding.zero); }
+
+  // What turns a stored byte into one of the signed domain, and back.
+  uint8_t sign_flip() const { return encoding.is_unsigned ? 0x80 : 0; }
 };
 
 }  // namespace systolix

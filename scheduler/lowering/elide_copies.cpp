@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <set>
 
-#include "scheduler/layers/elementwise.h"
 #include "scheduler/lowering/passes.h"
 
 namespace systolix {
@@ -80,11 +79,10 @@ class Elision {
   void run() {
     std::set<TensorId> incomplete;
     for (std::unique_ptr<Layer>& layer : network_.layers) {
-      const auto* copy = dynamic_cast<const Elementwise*>(layer.get());
-      if (copy == nullptr || !copy->is_copy() || copy->stage.table) continue;
-      if (dissolve(copy->output, copy->inputs[0], *copy) ||
-          dissolve(copy->inputs[0], copy->output, *copy)) {
-        if (copy->piece) incomplete.insert(copy->piece->tensor);
+      if (!layer->is_copy() || layer->stage.table) continue;
+      if (dissolve(layer->output, layer->inputs[0], *layer) ||
+          dissolve(layer->inputs[0], layer->output, *layer)) {
+        if (layer->piece) incomplete.insert(layer->piece->tensor);
         layer.reset();
       }
     }

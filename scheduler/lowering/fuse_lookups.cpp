@@ -1,6 +1,6 @@
 #include <algorithm>
+#include <utility>
 
-#include "scheduler/layers/elementwise.h"
 #include "scheduler/lowering/passes.h"
 
 namespace systolix {
@@ -9,16 +9,16 @@ void fuse_lookups(Network& network) {
   const std::vector<BufferUsers> users = find_users(network);
   // Backwards, so that a table passes through a concatenation to its producers.
   for (size_t i = network.layers.size(); i-- > 0;) {
-    auto* lookup = dynamic_cast<Elementwise*>(network.layers[i].get());
-    if (lookup == nullptr || !lookup->stage.table || !lookup->is_copy()) continue;
-    const View& source = lookup->inputs[0];
+    Layer& lookup = *network.layers[i];
+    if (!lookup.stage.table || !lookup.is_copy()) continue;
+    const View& source = lookup.inputs[0];
     if (!is_private(network.buffers[source.buffer]) || users[source.buffer].readers.size() > 1)
       continue;
 
-    const LookupTable table = *std::exchange(lookup->stage.table, std::nullopt);
-    const bool keeps_layout = source.offset == lookup->output.offset &&
-                              source.stride == lookup->output.stride &&
-                              source.extent == lookup->output.extent &&
+    const LookupTable table = *std::exchange(lookup.stage.table, std::nullopt);
+    const bool keeps_layout = source.offset == lookup.output.offset &&
+                              source.stride == lookup.output.stride &&
+                              source.extent == lookup.output.extent &&
                               volume(source.extent) == network.buffers[source.buffer].bytes;
     for (const size_t index : users[source.buffer].writers) {
       Layer& writer = *network.layers[index];
@@ -28,15 +28,15 @@ void fuse_lookups(Network& network) {
         own = table;
       }
       writer.piece.reset();
-      if (keeps_layout && lookup->piece) writer.piece = {lookup->piece->tensor, writer.output};
+      if (keeps_layout && lookup.piece) writer.piece = {lookup.piece->tensor, writer.output};
 
-      if (writer.report == lookup->report) continue;
+      if (writer.report == lookup.report) continue;
       Report& report = network.reports[writer.report];
-      for (const int op : network.reports[lookup->report]) {
+      for (const int op : network.reports[lookup.report]) {
         if (std::ranges::count(report, op) == 0) report.push_back(op);
       }
     }
-    if (keeps_layout) lookup->piece.reset();
+    if (keeps_layout) lookup.piece.reset();
   }
 }
 

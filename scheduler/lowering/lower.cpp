@@ -101,15 +101,11 @@ Network lower(const Graph& graph, size_t model_tensors, const Hardware& hardware
   for (int phase = 0; phase < std::ssize(network.operators); ++phase) {
     for (const int index : network.operators[phase]) {
       const Operator& op = graph.operators[index];
-      if (!is_host_phase(phase)) {
+      if (is_host_phase(phase)) {
+        for (const TensorId tensor : computed_operands(graph, op)) expose(builder, tensor);
+      } else {
         builder.begin_operator(index, phase);
         lower_operator(builder, op, sites[index]);
-        continue;
-      }
-      for (const std::vector<TensorId>* tensors : {&op.inputs, &op.outputs}) {
-        for (const TensorId tensor : *tensors) {
-          if (!graph.tensors[tensor].is_constant()) expose(builder, tensor);
-        }
       }
     }
   }

@@ -28,7 +28,7 @@ class ProductLowering {
     weight_encoding_ = encoding_of(weights_, params.weight_zero_point);
     const auto biases = builder.graph().input(op, 2).value().bytes;
     stage_.biases.assign(biases.as<int32_t>().begin(), biases.as<int32_t>().end());
-    stage_.scalings = product_scalings(builder.graph(), op).value();
+    stage_.scalings = product_scalings(params).value();
     stage_.finish = finish_of(output_, params.output_zero_point, params.range);
     if (params.rounding == Rounding::kLitert) stage_.finish.rounding = isa::Rounding::kOnce;
   }
@@ -118,7 +118,7 @@ class ProductLowering {
     const int64_t gathered =
         passes * ceil_div(height.size * row, hardware.rows) +
         rows_read * ceil_div(row, hardware.rows) * ceil_div(row, hardware.columns);
-    const int64_t second_layer = bands * 4 * (hardware.rows + isa::kPipelineLatency);
+    const int64_t second_layer = bands * 4 * drain_cycles(hardware);
     return (gathered + gathered / 8) * output.extent[kX] + second_layer <
            direct * output.extent[kX];
   }
@@ -134,8 +134,7 @@ class ProductLowering {
   void add_gathered(const Bytes& ohwi, const View& input, const View& output) {
     const auto& [height, width] = op_.get<Window>();
     const int64_t row = width.size * input.extent[kC];
-    const int64_t band =
-        ceil_div(output.extent[kY], ceil_div(output.extent[kY], band_rows(input, output)));
+    const int64_t band = even_part(output.extent[kY], band_rows(input, output));
     for (int64_t first = 0; first < output.extent[kY]; first += band) {
       View results = output;
       results.offset += first * output.stride[kY];
@@ -200,7 +199,7 @@ class ProductLowering {
     const auto channels = std::ssize(stage.biases);
     const int64_t taps = static_cast<int64_t>(weights.bytes.size()) / channels;
     for (int64_t channel = 0; channel < channels && input_encoding_.zero != 0; ++channel) {
-      const int64_t sum = weights.sum(channel * channel_stride, taps, tap_stride);
+      const uint32_t sum = weights.sum(channel * channel_stride, taps, tap_stride);
       stage.biases[channel] =
           static_cast<int32_t>(stage.biases[channel] - sum * input_encoding_.zero);
     }

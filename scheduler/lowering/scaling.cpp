@@ -6,7 +6,6 @@
 #include "core/error.h"
 #include "kernels/binary.h"
 #include "kernels/elements.h"
-#include "kernels/product.h"
 #include "kernels/reduce.h"
 
 namespace systolix {
@@ -89,8 +88,7 @@ Scaling scaling_of(Multiplier multiplier) {
   return {multiplier.mantissa, std::max(31 - multiplier.shift, 0)};
 }
 
-std::optional<std::vector<Scaling>> product_scalings(const Graph& graph, const Operator& op) {
-  const ProductParams params = product_params(graph, op);
+std::optional<std::vector<Scaling>> product_scalings(const ProductParams& params) {
   const bool uniform =
       std::ranges::adjacent_find(params.scales, std::not_equal_to{}) == params.scales.end();
   std::vector<Scaling> scalings(uniform ? 1 : params.scales.size());

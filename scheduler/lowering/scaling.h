@@ -6,6 +6,7 @@
 
 #include "core/graph.h"
 #include "core/quantized.h"
+#include "kernels/product.h"
 #include "scheduler/nest.h"
 
 namespace systolix {
@@ -15,7 +16,7 @@ Scaling scaling_of(Multiplier multiplier);
 
 // Those of a convolution or matrix product: one for each channel, or one if all are equal. Nothing
 // if the operator follows LiteRT's rounding and some channel cannot.
-std::optional<std::vector<Scaling>> product_scalings(const Graph& graph, const Operator& op);
+std::optional<std::vector<Scaling>> product_scalings(const ProductParams& params);
 
 // TFLite applies a multiplier of 1 or more by shifting the sum left in 32 bits, which can wrap. The
 // output stage would saturate instead.

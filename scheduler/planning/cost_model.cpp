@@ -7,16 +7,14 @@
 namespace systolix {
 namespace {
 
-// The distinct lengths among some spans, and how often each occurs.
-std::vector<std::pair<int64_t, int64_t>> histogram(const std::vector<Span>& spans) {
-  std::vector<std::pair<int64_t, int64_t>> counts;
-  for (const Span& span : spans) {
-    if (span.count == 0) continue;
-    auto entry = std::ranges::find(counts, span.count, &std::pair<int64_t, int64_t>::first);
-    if (entry == counts.end()) entry = counts.insert(entry, {span.count, 0});
-    ++entry->second;
+// Visits each run of equally long spans, with that length and their number. Empty spans are
+// skipped.
+template <typename Visit>
+void for_each_length(const std::vector<Span>& spans, const Visit& visit) {
+  for (auto first = spans.begin(), end = first; first != spans.end(); first = end) {
+    end = std::find_if(first, spans.end(), [&](Span span) { return span.count != first->count; });
+    if (first->count > 0) visit(first->count, end - first);
   }
-  return counts;
 }
 
 int64_t tile_count(const Cuts& cuts) {
@@ -99,16 +97,14 @@ bool CostModel::can_split_taps(size_t index, const Extent& outputs) const {
 Cost CostModel::layer_cost(size_t layer, const LayerPlan& plan) {
   const Extent taps{plan.taps[kY].front().count, plan.taps[kX].front().count,
                     plan.taps[kC].front().count};
-  const auto columns = histogram(plan.outputs[kX]);
-  const auto channels = histogram(plan.outputs[kC]);
   Cost cost;
-  for (const auto& [y, times_y] : histogram(plan.outputs[kY])) {
-    for (const auto& [x, times_x] : columns) {
-      for (const auto& [c, times_c] : channels) {
+  for_each_length(plan.outputs[kY], [&](int64_t y, int64_t times_y) {
+    for_each_length(plan.outputs[kX], [&](int64_t x, int64_t times_x) {
+      for_each_length(plan.outputs[kC], [&](int64_t c, int64_t times_c) {
         cost += tile_cost(layer, {y, x, c}, taps) * (times_y * times_x * times_c);
-      }
-    }
-  }
+      });
+    });
+  });
   return cost * tile_count(plan.taps);
 }
 
@@ -166,7 +162,7 @@ bool CostModel::evaluate(GroupPlan& group, const Room& room) {
   // A layer waits for the one before it to leave the pipeline, in every stripe.
   const LayerPlan& last = group.plans.back();
   const int64_t tiles = tile_count(last.outputs) * tile_count(last.taps);
-  const int64_t drain = hardware().rows + isa::kPipelineLatency;
+  const int64_t drain = drain_cycles(hardware());
   const int64_t round_trip = drain + target_.memory.latency_cycles + 2 * isa::kStoreLatency;
   int64_t compute = cost.cycles + drain * (1 + (group.layers.size() - 1) * tiles);
 
@@ -180,8 +176,7 @@ bool CostModel::evaluate(GroupPlan& group, const Room& room) {
   if (loads + stores > 0)
     compute = std::max(compute, (compute + loads + stores + tiles * round_trip) / 2);
 
-  const int64_t rate = std::min(target_.memory.bytes_per_cycle, hardware().bus_bytes);
-  int64_t bus = loads + stores + cost.weight_bytes / rate;
+  int64_t bus = loads + stores + cost.weight_bytes / bus_rate(target_);
   // Where the transfers set the pace, one tile's work still has none beside it.
   if (loads + stores > 0) bus = std::max(bus, loads + stores + cost.cycles / tiles);
   // A busy bus delays the weights now and then, even when it is not the limit.

@@ -17,9 +17,9 @@ std::optional<Estimate> Divider::estimate_of(Interval layers, const Residents& r
   int64_t top = 0;
   for (const BufferId buffer : present)
     addresses[buffer] = std::exchange(top, top + residency_.bytes_of(buffer));
-  if (top > model_.hardware().scratchpad_bytes) return std::nullopt;
-  if (const auto group = search_group(
-          layers, present, residency_.room_for(layers, present, addresses), residency_, model_)) {
+  const std::optional<Room> room = residency_.room_for(layers, present, addresses);
+  if (!room) return std::nullopt;
+  if (const auto group = search_group(layers, present, *room, residency_, model_)) {
     const auto& [loaded, stored, rolling] = group->bytes;
     entry->second = {group->cycles, top + loaded + stored + rolling};
   }
@@ -40,47 +40,41 @@ bool Divider::spills_at(int64_t cut, const Residents& residents) const {
   });
 }
 
-// Stripes cannot pay where everything stays on chip with ample room.
-bool Divider::is_roomy(int64_t layer) const {
-  int64_t bytes = 0;
-  for (const BufferId buffer : residency_.present_in({layer, layer + 1}, residency_.candidates())) {
-    if (!choices_.front().contains(buffer)) return false;
-    bytes += residency_.bytes_of(buffer);
+// Tries each group that ends at `end`, after the cheapest way to reach its first layer.
+void Divider::improve(Prefix& best, int64_t end, size_t choice, const Prefixes& prefixes) {
+  const Residents& residents = choices_[choice];
+  const int64_t longest = residency_.is_roomy(end - 1) ? 1 : kLongestGroup;
+  int64_t least = 0;
+  for (int64_t first = end - 1; first >= std::max(end - longest, layers_.begin); --first) {
+    if (first + 1 < end && !spills_at(first + 1, residents)) break;
+    least += model_.least_cycles(first);
+    const int64_t before = prefixes[first - layers_.begin][choice].cycles;
+    // A search is slow, and is not worth the last fraction of a percent.
+    if (before == INT64_MAX || before + least + least / 256 >= best.cycles) continue;
+    const std::optional<Estimate> group = estimate_of({first, end}, residents);
+    if (group && before + group->cycles < best.cycles) {
+      best = {before + group->cycles, first, choice, *group};
+    }
   }
-  return bytes <= model_.hardware().scratchpad_bytes / 4;
 }
 
 Division Divider::divide() {
-  std::vector<std::vector<Prefix>> prefixes(layers_.size() + 1,
-                                            std::vector<Prefix>(choices_.size()));
-  const auto at = [&](int64_t cut) -> std::vector<Prefix>& {
-    return prefixes[cut - layers_.begin];
-  };
-  for (Prefix& prefix : at(layers_.begin)) prefix.cycles = 0;
-
+  Prefixes prefixes{std::vector(choices_.size(), Prefix{0, 0, 0, {}})};
   for (int64_t end = layers_.begin + 1; end <= layers_.end; ++end) {
-    const int64_t longest = is_roomy(end - 1) ? 1 : std::min(kLongestGroup, end - layers_.begin);
-    std::map<std::vector<BufferId>, Prefix> best;
+    std::map<std::vector<BufferId>, Prefix> best;  // by the residents that cross the cut
+    std::vector<Prefix*> best_of;                  // each choice
     for (size_t choice = 0; choice < choices_.size(); ++choice) {
-      Prefix& prefix = best[crossing(end, choices_[choice])];
-      for (int64_t first = end - 1; first >= end - longest; --first) {
-        if (first + 1 < end && !spills_at(first + 1, choices_[choice])) break;
-        if (at(first)[choice].cycles == INT64_MAX) continue;
-        const std::optional<Estimate> group = estimate_of({first, end}, choices_[choice]);
-        if (group && at(first)[choice].cycles + group->cycles < prefix.cycles) {
-          prefix = {at(first)[choice].cycles + group->cycles, first, choice, *group};
-        }
-      }
+      best_of.push_back(&best[crossing(end, choices_[choice])]);
+      improve(*best_of.back(), end, choice, prefixes);
     }
-    for (size_t choice = 0; choice < choices_.size(); ++choice) {
-      at(end)[choice] = best[crossing(end, choices_[choice])];
-    }
+    std::vector<Prefix>& at_end = prefixes.emplace_back();
+    for (const Prefix* prefix : best_of) at_end.push_back(*prefix);
   }
 
   Division division;
   size_t choice = 0;
   for (int64_t end = layers_.end; end > layers_.begin; end = division.groups.back().begin) {
-    const Prefix& prefix = at(end)[choice];
+    const Prefix& prefix = prefixes[end - layers_.begin][choice];
     SYSTOLIX_CHECK(prefix.cycles != INT64_MAX);
     choice = prefix.choice;
     division.estimates.push_back(prefix.group);

@@ -44,11 +44,13 @@ class Divider {
     size_t choice = 0;  // of residents for that group
     Estimate group;
   };
+  using Prefixes =
+      std::vector<std::vector<Prefix>>;  // by cut, from the segment's start, and choice
 
   std::optional<Estimate> estimate_of(Interval layers, const Residents& residents);
   std::vector<BufferId> crossing(int64_t cut, const Residents& residents) const;
   bool spills_at(int64_t cut, const Residents& residents) const;
-  bool is_roomy(int64_t layer) const;
+  void improve(Prefix& best, int64_t end, size_t choice, const Prefixes& prefixes);
 
   CostModel& model_;
   const Residency& residency_;

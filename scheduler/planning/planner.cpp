@@ -82,16 +82,14 @@ class SegmentPlanner {
     RoomHistory history(hardware_);
     for (const Interval layers : division.groups) {
       std::vector<BufferId> present = residency_.present_in(layers, division.residents);
-      const Room room = residency_.room_for(layers, present, plan.residents);
-      const bool overflows = std::ranges::any_of(
-          room.taken, [&](Interval bytes) { return bytes.end > hardware_.scratchpad_bytes; });
+      const std::optional<Room> room = residency_.room_for(layers, present, plan.residents);
       std::optional<GroupPlan> group =
-          overflows ? std::nullopt : search_group(layers, present, room, residency_, model_);
+          room ? search_group(layers, present, *room, residency_, model_) : std::nullopt;
       if (!group) {
         SYSTOLIX_CHECK(!present.empty());
         return {{}, INT64_MAX, std::move(present)};
       }
-      group->addresses = history.place(group->bytes, room);
+      group->addresses = history.place(group->bytes, room.value());
       attempt.cycles += group->cycles;
       plan.groups.push_back(std::move(*group));
     }

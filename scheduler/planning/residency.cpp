@@ -19,6 +19,18 @@ Residency::Residency(const Network& network, const std::vector<Interval>& lives,
       alive_[layer - layers.begin].push_back(buffer);
     }
   }
+  unobtrusive_ = candidates_;
+  for (const std::vector<BufferId>& alive : alive_) {
+    is_roomy_.push_back(total_bytes(alive) <= hardware.scratchpad_bytes / 4);
+    if (is_roomy_.back()) continue;
+    for (const BufferId buffer : alive) unobtrusive_.erase(buffer);
+  }
+}
+
+int64_t Residency::total_bytes(const std::vector<BufferId>& buffers) const {
+  int64_t total = 0;
+  for (const BufferId buffer : buffers) total += bytes_of(buffer);
+  return total;
 }
 
 std::vector<BufferId> Residency::present_in(Interval layers, const Residents& residents) const {
@@ -34,16 +46,19 @@ std::vector<BufferId> Residency::present_in(Interval layers, const Residents& re
   return present;
 }
 
-Room Residency::room_for(Interval layers, const std::vector<BufferId>& present,
-                         const Addresses& addresses) const {
-  Room room;
+std::optional<Room> Residency::room_for(Interval layers, const std::vector<BufferId>& present,
+                                        const Addresses& addresses) const {
+  Room room{{{0, hardware_.scratchpad_bytes}}};
   for (const BufferId buffer : present) {
     const int64_t address = addresses.at(buffer);
-    const Interval bytes = room.taken.emplace_back(Interval{address, address + bytes_of(buffer)});
+    const Interval bytes{address, address + bytes_of(buffer)};
+    if (bytes.end > hardware_.scratchpad_bytes) return std::nullopt;
+    room.take(bytes);
+    const Banks banks = banks_of(bytes, hardware_);
     for (int64_t i = layers.begin; i < layers.end; ++i) {
       const Layer& layer = *network_.layers[i];
-      if (layer.output.buffer == buffer) room.written.push_back(bytes);
-      if (std::ranges::count(layer.inputs, buffer, &View::buffer) > 0) room.read.push_back(bytes);
+      if (layer.output.buffer == buffer) room.written |= banks;
+      if (std::ranges::count(layer.inputs, buffer, &View::buffer) > 0) room.read |= banks;
     }
   }
   return room;
@@ -59,19 +74,19 @@ Residents Residency::within_budget(int64_t bytes) const {
   std::erase_if(residents, [&](BufferId buffer) { return bytes_of(buffer) > bytes; });
   for (int64_t layer = layers_.begin; layer < layers_.end; ++layer) {
     std::vector<BufferId> present = present_in({layer, layer + 1}, residents);
-    int64_t total = 0;
-    for (const BufferId buffer : present) total += bytes_of(buffer);
-    while (total > bytes) {
+    for (int64_t total = total_bytes(present); total > bytes;) {
       const BufferId victim = most_burdensome(present);
       total -= bytes_of(victim);
       residents.erase(victim);
       std::erase(present, victim);
     }
   }
+  residents.insert(unobtrusive_.begin(), unobtrusive_.end());
   return residents;
 }
 
 std::vector<Residents> Residency::choices() const {
+  if (unobtrusive_ == candidates_) return {candidates_};
   std::vector<Residents> choices;
   const auto add = [&](int64_t bytes) {
     Residents residents = within_budget(bytes);

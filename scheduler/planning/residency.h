@@ -1,6 +1,7 @@
 // Which tensors may stay whole on chip between the groups of a segment.
 #pragma once
 
+#include <optional>
 #include <set>
 #include <vector>
 
@@ -30,14 +31,19 @@ class Residency {
   // Those of the residents that take room from a group of these layers, in ascending order.
   std::vector<BufferId> present_in(Interval layers, const Residents& residents) const;
 
-  Room room_for(Interval layers, const std::vector<BufferId>& present,
-                const Addresses& addresses) const;
+  // Nothing if a resident lies beyond the scratchpad.
+  std::optional<Room> room_for(Interval layers, const std::vector<BufferId>& present,
+                               const Addresses& addresses) const;
+
+  // Whether everything alive at the layer can stay on chip with ample room to spare.
+  bool is_roomy(int64_t layer) const { return is_roomy_[layer - layers_.begin]; }
 
   // Of some buffers, the one that is most in the way.
   BufferId most_burdensome(const std::vector<BufferId>& buffers) const;
 
   // Residents save transfers, but take room from tiles and stripes. These are distinct choices for
-  // ever smaller shares of the scratchpad, the last being empty.
+  // ever smaller shares of the scratchpad, down to none. All keep what lives only where it is
+  // roomy.
   std::vector<Residents> choices() const;
 
   // The buffers that nothing outside the segment sees.
@@ -48,6 +54,7 @@ class Residency {
     return is_private(network_.buffers[buffer]) && lives_[buffer].begin >= layers.begin &&
            lives_[buffer].end <= layers.end;
   }
+  int64_t total_bytes(const std::vector<BufferId>& buffers) const;
   Residents within_budget(int64_t bytes) const;
 
   const Network& network_;
@@ -56,6 +63,8 @@ class Residency {
   const Hardware& hardware_;
   Residents candidates_;
   std::vector<std::vector<BufferId>> alive_;  // the candidates at each layer
+  std::vector<bool> is_roomy_;
+  Residents unobtrusive_;  // the candidates that meet only roomy layers
 };
 
 }  // namespace systolix

@@ -9,10 +9,17 @@
 
 namespace systolix {
 
+using Banks = uint32_t;  // a set, with a bit for each
+
+// Those that hold some of the bytes.
+Banks banks_of(Interval bytes, const Hardware& hardware);
+
 struct Room {
-  std::vector<Interval> taken;
-  std::vector<Interval> read;  // of those, what the group's layers read and write
-  std::vector<Interval> written;
+  std::vector<Interval> free;  // in ascending order
+  Banks read = 0;              // by the group's layers
+  Banks written = 0;
+
+  void take(Interval bytes);
 };
 
 struct Fit {

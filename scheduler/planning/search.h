@@ -33,11 +33,15 @@ class Descent {
     bool blocks = false;
   };
 
+  // It ends after `patience` tiles in a row that are no better than the best.
+  explicit Descent(int patience) : patience_(patience) {}
+
   // Whether to try the next one. There is no outcome for a tile that does not fit.
   bool go_on(const std::optional<Outcome>& outcome);
   const std::optional<Outcome>& best() const { return best_; }
 
  private:
+  int patience_;
   std::optional<Outcome> best_;
   int failures_ = 0;
 };

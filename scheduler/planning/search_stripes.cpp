@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <span>
 
 #include "scheduler/planning/search.h"
 
@@ -16,7 +17,7 @@ struct Link {
   Home home = Home::kResident;
   int64_t pitch = 0;
   std::vector<size_t> writers;
-  std::vector<Reader> readers;
+  std::vector<Reader> readers;  // in the order of their layers
 };
 
 // Whether row y of the view lies in row y of a buffer with this pitch.
@@ -44,7 +45,7 @@ class StripeSearch {
       }
     }
     std::optional<GroupPlan> best;
-    Descent descent;
+    Descent descent(2);
     for (const int64_t height : piece_sizes(rows_of(group_.plans.size() - 1))) {
       cut_stripes(height);
       if (!model_.evaluate(group_, room_)) continue;
@@ -105,28 +106,32 @@ class StripeSearch {
 
   // Each layer makes just the rows that the layers after it need for this stripe. One without such
   // readers keeps pace with the last layer.
-  void cut_stripes(int64_t height) {
-    const int64_t last_rows = rows_of(group_.plans.size() - 1);
-    const auto stripes = static_cast<size_t>(ceil_div(last_rows, height));
-    for (size_t i = group_.plans.size(); i-- > 0;) {
-      std::vector<Span>& spans = group_.plans[i].outputs[kY];
-      spans.clear();
-      int64_t done = 0;
-      for (size_t stripe = 0; stripe < stripes; ++stripe) {
-        std::optional<int64_t> needed;
-        for (const Link::Reader& reader : links_[link_of_output_[i]].readers) {
-          if (reader.layer <= i) continue;
-          const Span outputs = stripe_of(reader.layer, stripe);
-          needed = std::max(needed.value_or(done),
-                            outputs.count > 0 ? rows_read(reader, outputs).end() : 0);
-        }
-        const int64_t pace =
-            ceil_div(static_cast<int64_t>(stripe + 1) * height * rows_of(i), last_rows);
-        const int64_t end = stripe + 1 == stripes ? rows_of(i) : needed.value_or(pace);
-        spans.push_back({done, end - done});
-        done = end;
+  void cut_layer(size_t position, int64_t height, size_t stripes) {
+    const int64_t rows = rows_of(position), last_rows = rows_of(group_.plans.size() - 1);
+    const std::vector<Link::Reader>& all = links_[link_of_output_[position]].readers;
+    const std::span readers(std::ranges::upper_bound(all, position, {}, &Link::Reader::layer),
+                            all.end());
+    std::vector<Span>& spans = group_.plans[position].outputs[kY];
+    spans.resize(stripes);
+    int64_t done = 0;
+    for (size_t stripe = 0; stripe + 1 < stripes; ++stripe) {
+      int64_t end = done;
+      if (readers.empty())
+        end = ceil_div(static_cast<int64_t>(stripe + 1) * height * rows, last_rows);
+      for (const Link::Reader& reader : readers) {
+        const Span outputs = stripe_of(reader.layer, stripe);
+        if (outputs.count > 0) end = std::max(end, rows_read(reader, outputs).end());
       }
+      spans[stripe] = {done, end - done};
+      done = end;
     }
+    spans.back() = {done, rows - done};
+  }
+
+  void cut_stripes(int64_t height) {
+    const auto stripes = static_cast<size_t>(ceil_div(rows_of(group_.plans.size() - 1), height));
+    for (size_t position = group_.plans.size(); position-- > 0;)
+      cut_layer(position, height, stripes);
     group_.rolls.clear();
     for (const Link& link : links_) {
       if (link.home == Home::kRolling) group_.rolls.push_back(roll(link, stripes));

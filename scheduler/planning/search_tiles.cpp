@@ -5,12 +5,13 @@
 namespace systolix {
 namespace {
 
-std::vector<Span> cut(int64_t extent, int64_t size) {
-  std::vector<Span> pieces;
-  for (int64_t begin = 0; begin < extent; begin += size) {
-    pieces.push_back({begin, std::min(size, extent - begin)});
+void cut(Cuts& cuts, const Extent& extent, const Extent& piece) {
+  for (const int axis : kAxes) {
+    std::vector<Span>& spans = cuts[axis];
+    if (!spans.empty() && spans.front().count == piece[axis]) continue;
+    spans.clear();
+    for_each_part(extent[axis], piece[axis], [&](Span span) { spans.push_back(span); });
   }
-  return pieces;
 }
 
 class TileSearch {
@@ -29,12 +30,13 @@ class TileSearch {
       try_tile(extent);
       return best_;
     }
-    Descent along_c;
+    const std::vector<int64_t> heights = piece_sizes(extent[kY]), widths = piece_sizes(extent[kX]);
+    Descent along_c(1);
     for (const int64_t c : piece_sizes(extent[kC], model_.hardware().columns)) {
-      Descent along_x;
-      for (const int64_t x : piece_sizes(extent[kX])) {
-        Descent along_y;
-        for (const int64_t y : piece_sizes(extent[kY])) {
+      Descent along_x(1);
+      for (const int64_t x : widths) {
+        Descent along_y(2);
+        for (const int64_t y : heights) {
           if (!along_y.go_on(try_tile({y, x, c}))) break;
         }
         if (is_near_limit()) return best_;
@@ -56,7 +58,7 @@ class TileSearch {
   }
 
   bool fits(const Extent& taps) {
-    for (const int axis : kAxes) plan().taps[axis] = cut(layer_.taps()[axis], taps[axis]);
+    cut(plan().taps, layer_.taps(), taps);
     return model_.evaluate(group_, room_);
   }
 
@@ -77,7 +79,7 @@ class TileSearch {
   }
 
   std::optional<Descent::Outcome> try_tile(const Extent& tile) {
-    for (const int axis : kAxes) plan().outputs[axis] = cut(layer_.output.extent[axis], tile[axis]);
+    cut(plan().outputs, layer_.output.extent, tile);
     if (!fits(layer_.taps()) && !fits_in_parts(tile)) return std::nullopt;
     if (!best_ || group_.cycles < best_->cycles) best_ = group_;
     return Descent::Outcome{group_.cycles, group_.blocks};

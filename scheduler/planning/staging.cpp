@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "core/arithmetic.h"
+#include "scheduler/nest.h"
 
 namespace systolix {
 
@@ -48,7 +48,7 @@ int64_t Staging::cycles(const Target& target) const {
   const bool aligned = run_ % bus == 0 && loops_[0].stride % bus == 0;
   const int64_t run_bytes = aligned ? run_ : run_ + bus - 1;
   const int64_t runs = bytes() / run_;
-  const int64_t on_bus = runs * run_bytes / std::min<int64_t>(target.memory.bytes_per_cycle, bus);
+  const int64_t on_bus = runs * run_bytes / bus_rate(target);
 
   // Short bursts are limited by how many may be under way, and by one grant in two cycles.
   const bool loads = direction_ == isa::TransferOp::kLoad;

@@ -47,9 +47,9 @@ TEST_CASE("allocations share memory only when their lives do not meet", "[schedu
 TEST_CASE("transfers get banks of their own where there is room", "[scheduler]") {
   const Hardware hardware{.scratchpad_bytes = 4096, .bank_bytes = 1024};
   const auto fit_beside = [&](int64_t resident_bytes) {
-    const Interval resident{0, resident_bytes};
-    return fit_areas({.loaded = 100, .stored = 100}, {{resident}, {resident}, {resident}},
-                     hardware);
+    const Banks banks = banks_of({0, resident_bytes}, hardware);
+    const Room room{{{resident_bytes, hardware.scratchpad_bytes}}, banks, banks};
+    return fit_areas({.loaded = 100, .stored = 100}, room, hardware);
   };
 
   const Fit apart = fit_beside(2048).value();
@@ -60,6 +60,15 @@ TEST_CASE("transfers get banks of their own where there is room", "[scheduler]")
   const Fit crowded = fit_beside(2049).value();
   CHECK((!crowded.loads_block && crowded.stores_block));
   CHECK(!fit_beside(3900));
+}
+
+TEST_CASE("taking bytes from a room trims, splits or removes its gaps", "[scheduler]") {
+  Room room{{{0, 100}}};
+  room.take({40, 50});
+  room.take({70, 80});
+  CHECK(room.free == std::vector<Interval>{{0, 40}, {50, 70}, {80, 100}});
+  room.take({30, 90});
+  CHECK(room.free == std::vector<Interval>{{0, 30}, {90, 100}});
 }
 
 TEST_CASE("a load takes small gaps along, and a store leaves them alone", "[scheduler]") {
