@@ -51,16 +51,18 @@ class ComputeEngine {
   }
 
   bool prepare(WeightEngine& weights, const Bus& bus) {
+    if (!weights.has_granted(awaited_)) return false;
     const TileRows rows = tile_rows(current(), group_, tap_);
     const int64_t beats = rows.stream_bytes(hardware_) / hardware_.bus_bytes;
+    awaited_ = claimed_ + beats;
     Cycle cycle = std::max(settled_ + isa::kPrepareDelay, loader_ready_);
-    if (beats > 0) cycle = std::max(cycle, weights.arrival(claimed_ + beats, bus) + kCompareDelay);
+    if (beats > 0) cycle = std::max(cycle, weights.arrival(awaited_, bus) + kCompareDelay);
     if (rows.entries) cycle = std::max(cycle, unblocked_);
     if (!is_known(cycle)) return false;
 
     prepared_ = cycle + isa::kPrepareLead;
     loader_ready_ = cycle + rows.load_cycles(hardware_);
-    claimed_ += beats;
+    claimed_ = awaited_;
     if (beats > 0) weights.free(claimed_, loader_ready_);
     return true;
   }
@@ -101,8 +103,9 @@ class ComputeEngine {
   std::vector<CycleSpan> spans_;
   std::vector<CycleSplit> splits_;
   int64_t group_ = 0, tap_ = 0;  // of the tile that has not started
-  int64_t load_tokens_ = 0, store_tokens_ = 0, claimed_ = 0;
-  Cycle settled_ = 0;  // when the loops last moved
+  int64_t load_tokens_ = 0, store_tokens_ = 0;
+  int64_t claimed_ = 0, awaited_ = 0;  // beats of the weight stream, before and with the tile
+  Cycle settled_ = 0;                  // when the loops last moved
   Cycle unblocked_ = 0, prepared_ = kUnknown, loader_ready_ = 0, streamer_ready_ = 0;
 };
 

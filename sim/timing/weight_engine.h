@@ -73,9 +73,11 @@ class WeightEngine {
     if (splitter_.done()) queue_.release(cycle);
   }
 
+  bool has_granted(int64_t beats) const { return beats <= granted_; }
+
   // When the stream's first `beats` have arrived. Callers never go back.
   Cycle arrival(int64_t beats, const Bus& bus) {
-    if (beats > granted_) return kUnknown;
+    if (!has_granted(beats)) return kUnknown;
     while (bursts_.size() > 1 && bursts_[1].beats_before < beats) bursts_.pop_front();
     return bus.arrival(bursts_.front().slot, beats - bursts_.front().beats_before);
   }
