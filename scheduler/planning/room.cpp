@@ -57,6 +57,12 @@ Banks banks_of(Interval bytes, const Hardware& hardware) {
          ~below(bytes.begin / hardware.bank_bytes);
 }
 
+int64_t Room::bytes() const {
+  int64_t total = 0;
+  for (const Interval gap : free) total += gap.size();
+  return total;
+}
+
 void Room::take(Interval bytes) {
   if (bytes.empty()) return;
   for (auto gap = free.begin(); gap != free.end(); ++gap) {
@@ -69,9 +75,7 @@ void Room::take(Interval bytes) {
 }
 
 std::optional<Fit> fit_areas(const Areas& bytes, const Room& room, const Hardware& hardware) {
-  int64_t free = 0;
-  for (const Interval gap : room.free) free += gap.size();
-  if (bytes.loaded + bytes.stored + bytes.rolling > free) return std::nullopt;
+  if (bytes.loaded + bytes.stored + bytes.rolling > room.bytes()) return std::nullopt;
   for (const auto& [loads_block, stores_block] :
        {std::pair{false, false}, {false, true}, {true, false}, {true, true}}) {
     if (auto fit = fit_one_way(bytes, room, loads_block, stores_block, hardware)) return fit;

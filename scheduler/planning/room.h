@@ -19,6 +19,7 @@ struct Room {
   Banks read = 0;              // by the group's layers
   Banks written = 0;
 
+  int64_t bytes() const;
   void take(Interval bytes);
 };
 

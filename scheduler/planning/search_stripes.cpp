@@ -47,6 +47,7 @@ class StripeSearch {
     std::optional<GroupPlan> best;
     Descent descent(2);
     for (const int64_t height : piece_sizes(rows_of(group_.plans.size() - 1))) {
+      if (least_rolling_bytes(height) > room_.bytes()) continue;
       cut_stripes(height);
       if (!model_.evaluate(group_, room_)) continue;
       if (!best || group_.cycles < best->cycles) best = group_;
@@ -100,6 +101,24 @@ class StripeSearch {
         .clipped(each.inputs[reader.operand].extent[kY]);
   }
 
+  int64_t stripe_count(int64_t height) const {
+    return ceil_div(rows_of(group_.plans.size() - 1), height);
+  }
+
+  // Far quicker than cutting: a buffer holds at least an average stripe, and any reader's window.
+  int64_t least_rolling_bytes(int64_t height) const {
+    int64_t bytes = 0;
+    for (const Link& link : links_) {
+      if (link.home != Home::kRolling) continue;
+      int64_t rows = ceil_div(rows_of(link.writers.front()), stripe_count(height));
+      for (const Link::Reader& reader : link.readers) {
+        rows = std::max(rows, rows_read(reader, {rows_of(reader.layer) / 2, 1}).count);
+      }
+      bytes += rows * link.pitch;
+    }
+    return bytes;
+  }
+
   Span stripe_of(size_t position, size_t stripe) const {
     return group_.plans[position].outputs[kY][stripe];
   }
@@ -129,7 +148,7 @@ class StripeSearch {
   }
 
   void cut_stripes(int64_t height) {
-    const auto stripes = static_cast<size_t>(ceil_div(rows_of(group_.plans.size() - 1), height));
+    const auto stripes = static_cast<size_t>(stripe_count(height));
     for (size_t position = group_.plans.size(); position-- > 0;)
       cut_layer(position, height, stripes);
     group_.rolls.clear();

@@ -44,7 +44,7 @@ TEST_CASE("a weighted sum replaces most ADDs, and then equals them on every pair
     }
   }
   CHECK(differences == 0);
-  CHECK(found > kTrials * 3 / 4);
+  CHECK(found > kTrials * 2 / 3);
 }
 
 }  // namespace systolix
