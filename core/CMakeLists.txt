@@ -31,6 +31,7 @@ add_library(systolix_core
   temporary_folder.cpp
   value.cpp
   verify.cpp
+  yaml.cpp
 )
 systolix_add_schema(systolix_core graph_format.fbs)
 systolix_add_schema(systolix_core program_file.fbs)

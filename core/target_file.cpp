@@ -1,7 +1,6 @@
 #include "core/target_file.h"
 
 #include <fmt/format.h>
-#include <yaml-cpp/yaml.h>
 
 #include <bit>
 
@@ -9,11 +8,12 @@
 #include "core/file.h"
 #include "core/target_keys.h"
 #include "core/text.h"
+#include "core/yaml.h"
 
 namespace systolix {
 namespace {
 
-constexpr uint64_t kMaxTargetFileBytes = 1 << 20;
+constexpr uint64_t kMaxTargetFileBytes = 64 << 10;
 
 struct Preset {
   const char* name;
@@ -31,7 +31,7 @@ class YamlReader {
 
   void read(const std::string& text) {
     try {
-      for (const YAML::Node& document : YAML::LoadAll(text)) {
+      for (const YAML::Node& document : load_yaml_documents(text)) {
         if (document.IsNull()) continue;
         if (!document.IsMap()) {
           fail("bad-target", "{}: expected lines of 'key: value', such as 'on_chip_kib: 256'",

@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <yaml-cpp/yaml.h>
 
 #include <algorithm>
 #include <map>
@@ -7,6 +6,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "core/yaml.h"
 #include "frontend/synthetic/builder.h"
 #include "frontend/synthetic/synthetic.h"
 
@@ -189,7 +189,7 @@ class Reader {
 
 Graph read_layer_list(const std::string& text, const std::string& source) {
   try {
-    const std::vector<YAML::Node> documents = YAML::LoadAll(text);
+    const std::vector<YAML::Node> documents = load_yaml_documents(text);
     if (documents.size() > 1 && !documents[1].IsNull()) refuse(documents[1], "a second document");
     return Reader().read(documents.empty() ? YAML::Node() : documents[0]);
   } catch (const YAML::ParserException& error) {

@@ -78,6 +78,8 @@ TEST_CASE("a mistake in a target names its line and what is allowed", "[core]") 
   CHECK_THAT(error_in("weight_buffer_kib: 1"), contains("at least 2"));
   CHECK_THAT(error_in("array: {rows: 8"), contains("not valid YAML"));
   CHECK_THAT(error_in("array:\n\trows: 8"), contains("not tabs"));
+  CHECK_THAT(error_in("\n{banks: 2},"),
+             contains("t.yaml:2: this is not valid YAML (a stray comma"));
   CHECK_THAT(error_in("# nothing"), contains("sets no key"));
   CHECK_THAT(error_in("just words"), contains("key: value"));
   CHECK_THAT(error_of([] { load_target("defualt"); }).what(), contains("default, zynq7020"));
