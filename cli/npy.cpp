@@ -1,39 +1,68 @@
-// xtensor's load_npy needs the element type in advance, and trusts the header's sizes. So this uses
-// its header functions, and handles the elements as bytes.
+// xtensor's reader needs the element type in advance, trusts the header's sizes, and reads out of
+// bounds in a damaged one. So only its writer is used.
 #include "cli/npy.h"
 
+#include <regex>
 #include <sstream>
 #include <xtensor/xnpy.hpp>
 
 #include "core/error.h"
 #include "core/file.h"
-#include "core/limits.h"
+#include "core/text.h"
 
 namespace systolix::cli {
 namespace {
 
-constexpr size_t kMaxHeaderBytes = 1024;
+constexpr std::ptrdiff_t kMaxHeaderBytes = 1024;
+constexpr double kMaxElements = 1e15;
 
 struct Header {
-  std::string descr;  // byte order, kind and size, as in "<f4"
+  char byte_order = 0;
+  char kind = 0;
+  size_t element_bytes = 0;
   bool fortran_order = false;
-  std::vector<size_t> shape;
+  Shape shape;
   size_t bytes = 0;
 };
 
+Shape parse_shape(std::string text) {
+  std::ranges::replace(text, ',', ' ');
+  std::istringstream words(text);
+  Shape shape;
+  double room = 1;  // an empty array's other extents must not overflow either
+  for (std::string word; words >> word;) {
+    const std::optional<int32_t> extent = word == "0" ? 0 : parse_count(word);
+    room *= std::max(extent.value_or(0), 1);
+    if (!extent || room > kMaxElements) throw std::runtime_error("its shape is impossible");
+    shape.push_back(*extent);
+  }
+  return shape;
+}
+
 Header read_header(std::span<const uint8_t> file) {
-  const auto start = file.first(std::min(file.size(), kMaxHeaderBytes));
-  std::istringstream stream(std::string(start.begin(), start.end()));
-  unsigned char major = 0;
-  unsigned char minor = 0;
-  xt::detail::read_magic(stream, &major, &minor);
-  if (major != 1) throw std::runtime_error(fmt::format("it has format version {}, not 1", major));
-  const std::string text = xt::detail::read_header_1_0(stream);
-  if (!stream || text.size() < 2) throw std::runtime_error("its header is cut short");
-  Header header;
-  xt::detail::parse_header(text, header.descr, &header.fortran_order, header.shape);
-  header.bytes = stream.tellg();
-  return header;
+  const std::string start(file.begin(), file.begin() + std::min(std::ssize(file), kMaxHeaderBytes));
+  const size_t dictionary = start.starts_with("\x93NUMPY\x01") ? 10 : 12;
+  if (file.size() < dictionary) throw std::runtime_error("its header is cut short");
+  size_t length = 0;
+  for (size_t at = dictionary; at-- > 8;) length = length << 8 | file[at];
+  if (dictionary + length > start.size()) {
+    throw std::runtime_error("its header is cut short or too long");
+  }
+
+  static const std::regex kDictionary(R"(\{'descr':'([<>|])([biufc])([1-9]\d?)',)"
+                                      R"('fortran_order':(True|False),'shape':\((.*)\),?\}\n)");
+  std::string text = start.substr(dictionary, length);
+  std::erase(text, ' ');
+  std::smatch match;
+  if (!std::regex_match(text, match, kDictionary)) {
+    throw std::runtime_error("it has elements of another kind, or a damaged header");
+  }
+  return {.byte_order = *match[1].first,
+          .kind = *match[2].first,
+          .element_bytes = std::stoul(match[3]),
+          .fortran_order = match[4] == "True",
+          .shape = parse_shape(match[5]),
+          .bytes = dictionary + length};
 }
 
 std::string type_name_of(char kind, size_t element_bytes) {
@@ -67,21 +96,16 @@ std::vector<uint8_t> to_row_major(std::span<const uint8_t> column_major, const S
 
 NpyArray parse_npy(std::span<const uint8_t> file) {
   const Header header = read_header(file);
-  const size_t element_bytes = std::stoul(header.descr.substr(2));
-  if (header.descr[0] == '>' && element_bytes > 1) throw std::runtime_error("it is big-endian");
+  const size_t element_bytes = header.element_bytes;
+  if (header.byte_order == '>' && element_bytes > 1) throw std::runtime_error("it is big-endian");
 
+  const Shape& shape = header.shape;
   const auto data = file.subspan(header.bytes);
-  auto expected = static_cast<double>(element_bytes);  // which cannot overflow
-  for (const size_t extent : header.shape) {
-    if (extent > kMaxTensorBytes) throw std::runtime_error("its shape is impossible");
-    expected *= static_cast<double>(extent);
-  }
-  if (element_bytes == 0 || expected != static_cast<double>(data.size())) {
+  if (const size_t expected = element_count(shape) * element_bytes; expected != data.size()) {
     throw std::runtime_error(fmt::format("it is truncated or damaged, with {} bytes of data for {}",
                                          data.size(), expected));
   }
-  const Shape shape(header.shape.begin(), header.shape.end());
-  const std::string type_name = type_name_of(header.descr[1], element_bytes);
+  const std::string type_name = type_name_of(header.kind, element_bytes);
   return {type_name, type_named(type_name), shape,
           Bytes(header.fortran_order && !data.empty() ? to_row_major(data, shape, element_bytes)
                                                       : std::vector(data.begin(), data.end()))};

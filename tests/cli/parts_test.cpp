@@ -48,10 +48,16 @@ TEST_CASE("a Fortran-order array is transposed", "[cli]") {
   CHECK(std::string(array.bytes.begin(), array.bytes.end()) == "aAbBcCdDeEfF");
 }
 
+TEST_CASE("a .npy header may be longer than 127 bytes", "[cli]") {
+  const std::string dictionary = "{'descr': '|i1', 'fortran_order': False, 'shape': (2,), }";
+  CHECK(read_npy_of(dictionary + std::string(124, ' '), "ab").shape == Shape{2});
+}
+
 TEST_CASE("a .npy header is not trusted", "[cli]") {
   CHECK_THAT(npy_error("|i1", "(4,)", "abc"), contains("truncated"));
-  CHECK_THAT(npy_error("|i1", "(1000000000, 1000000000, 1000000000)", "abc"),
-             contains("truncated"));
+  CHECK_THAT(npy_error("|i1", "(1000000000, 1000000000, 0)", ""), contains("impossible"));
+  CHECK_THAT(npy_error("|i1", "(x,)", "abc"), contains("impossible"));
+  CHECK_THAT(npy_error("|i1", "", "abc"), contains("damaged header"));
   CHECK_THAT(npy_error("|i1", "(-1,)", "abc"), contains("impossible"));
   CHECK_THAT(npy_error(">i2", "(1,)", "ab"), contains("big-endian"));
   CHECK_THAT(npy_error("|O", "(1,)", "ab"), contains("array of numbers"));
