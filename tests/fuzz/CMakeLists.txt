@@ -1,17 +1,28 @@
 # One libFuzzer program for each reader of users' files. scripts/fuzz builds and runs them.
-function(add_fuzzer name library)
-  add_executable(fuzz_${name} ${name}.cpp ${ARGN})
-  target_link_libraries(fuzz_${name} PRIVATE ${library})
+find_package(xtensor REQUIRED)
+find_package(ZLIB REQUIRED)
+
+add_library(fuzz_trust trust.cpp)
+target_link_libraries(fuzz_trust PUBLIC systolix_backend systolix_frontend systolix_sim)
+
+# Only the readers compare the input's bytes, and tracing the others' comparisons is slow.
+foreach(library systolix_backend systolix_scheduler systolix_sim)
+  target_compile_options(${library} PRIVATE -fno-sanitize-coverage=trace-cmp)
+endforeach()
+
+function(add_fuzzer name)
+  add_executable(fuzz_${name} ${name}.cpp)
+  target_link_libraries(fuzz_${name} PRIVATE ${ARGN})
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
 endfunction()
 
-add_fuzzer(model systolix_frontend)
-add_fuzzer(program systolix_core)
+add_fuzzer(assembly fuzz_trust)
+add_fuzzer(layers fuzz_trust)
+add_fuzzer(model fuzz_trust)
+add_fuzzer(npy systolix_core xtensor)
+add_fuzzer(program fuzz_trust ZLIB::ZLIB)
 add_fuzzer(target systolix_core)
-# The reader alone, since the rest of the command's library takes long to build.
-add_fuzzer(npy systolix_core ${PROJECT_SOURCE_DIR}/cli/npy.cpp)
+add_fuzzer(topology fuzz_trust)
 
-find_package(xtensor REQUIRED)
-find_package(ZLIB REQUIRED)
-target_link_libraries(fuzz_npy PRIVATE xtensor)
-target_link_libraries(fuzz_program PRIVATE ZLIB::ZLIB)
+# The reader alone, since the rest of the command's library takes long to build.
+target_sources(fuzz_npy PRIVATE ${PROJECT_SOURCE_DIR}/cli/npy.cpp)

@@ -13,11 +13,23 @@ namespace systolix {
 
 void read_untrusted(std::span<const uint8_t> bytes);
 
+inline std::filesystem::path scratch_path(const char* name) {
+  static const TemporaryFolder kFolder;
+  return kFolder / name;
+}
+
 // For the readers that take a path.
 inline std::filesystem::path as_file(std::span<const uint8_t> bytes, const char* name) {
-  static const TemporaryFolder kFolder;
-  write_file(kFolder / name, bytes);
-  return kFolder / name;
+  write_file(scratch_path(name), bytes);
+  return scratch_path(name);
+}
+
+// Makes a finding of a refusal too.
+template <typename Action>
+void must_accept(Action action) try {
+  action();
+} catch (const UserError& error) {
+  fail_internal("refused: {}", error.what());
 }
 
 }  // namespace systolix

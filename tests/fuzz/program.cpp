@@ -2,9 +2,9 @@
 
 #include <cstring>
 
-#include "core/assembly.h"
 #include "core/program_file.h"
 #include "tests/fuzz/harness.h"
+#include "tests/fuzz/trust.h"
 
 // The size and the checksum are mended first, or nearly no input would get past them.
 void systolix::read_untrusted(std::span<const uint8_t> bytes) {
@@ -16,5 +16,5 @@ void systolix::read_untrusted(std::span<const uint8_t> bytes) {
     const auto sum = static_cast<uint32_t>(crc32_z(0, file.data(), file.size() - kWord));
     std::memcpy(&file[file.size() - kWord], &sum, kWord);
   }
-  disassemble(deserialize_program(file), Listing::kBrief);
+  trust(deserialize_program(file));
 }
