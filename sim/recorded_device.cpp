@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "sim/hang.h"
 #include "sim/rtl/pins.h"
+#include "sim/timing.h"
 
 namespace systolix {
 namespace {
@@ -93,11 +94,20 @@ class Recorder {
   std::vector<int64_t> write_cycles_;
 };
 
+// Faulty hardware may stay busy for ever, which the board does not take for a hang.
+void check_not_running_away(int64_t cycles, int64_t estimated) {
+  constexpr int kSlowest = 16;  // far beyond what random stalls cost
+  if (cycles <= kSlowest * estimated) return;
+  throw RunError("hang", fmt::format("the accelerator runs away: it is still working in cycle {} "
+                                     "of a segment that should take {}",
+                                     cycles, estimated));
+}
+
 class RecordedDevice : public Device {
  public:
   RecordedDevice(RtlDeviceMaker make, const Target& target, RtlOptions rtl,
                  const RecordingOptions& options, Recording& recording)
-      : hardware_(target.hardware), options_(options), recording_(recording) {
+      : target_(target), options_(options), recording_(recording) {
     rtl.observe = [this](const CoreEvents& events) {
       if (!recorder_) return false;
       recorder_->observe(events);
@@ -107,23 +117,32 @@ class RecordedDevice : public Device {
   }
 
   Counters run(const Segment& segment, const Regions& regions, const Progress& progress) override {
-    const Recorder& recorder = recorder_.emplace(segment, hardware_, options_, cycles_, recording_);
+    const Recorder& recorder =
+        recorder_.emplace(segment, target_.hardware, options_, cycles_, recording_);
+    const auto streams = [&] {
+      return decode_streams(regions[static_cast<size_t>(isa::Region::kConstants)], segment,
+                            target_.hardware);
+    };
+    std::optional<int64_t> estimated;
+    const auto watch = [&](int64_t cycles) {
+      if (!estimated) estimated = estimate_streams(streams(), target_).counters.cycles;
+      check_not_running_away(cycles, *estimated);
+      if (progress) progress(cycles);
+    };
     try {
-      const Counters counters = device_->run(segment, regions, progress);
+      const Counters counters = device_->run(segment, regions, watch);
       cycles_ += counters.cycles;
       return counters;
     } catch (const RunError& error) {
       if (error.code() != "hang") throw;
-      const Streams streams =
-          decode_streams(regions[static_cast<size_t>(isa::Region::kConstants)], segment, hardware_);
       throw RunError("hang", fmt::format("{}\nin segment {}:\n{}", error.what(),
                                          recording_.segments.size() - 1,
-                                         explain_hang(streams, recorder.progress())));
+                                         explain_hang(streams(), recorder.progress())));
     }
   }
 
  private:
-  Hardware hardware_;
+  Target target_;
   RecordingOptions options_;
   Recording& recording_;
   int64_t cycles_ = 0;

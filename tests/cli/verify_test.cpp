@@ -192,6 +192,13 @@ TEST_CASE("a hang says what each engine waits for", "[rtl][.full]") {
   CHECK_THAT(finish.out, contains("suspect the RTL"));
 }
 
+TEST_CASE("RTL that works for ever is stopped", "[rtl][.full]") {
+  const Finish finish =
+      EditedRtl("sx_tile_sequencer.sv", "tap_x_q + 1'b1", "tap_x_q").verify("tour.sxg");
+  CHECK(finish.status == 1);
+  CHECK_THAT(finish.out, contains("runs away") && contains("the compute engine"));
+}
+
 TEST_CASE("slower RTL passes, unless cycles are checked", "[rtl][.full]") {
   const EditedRtl shell("sx_token_counter.sv", "assign covered_o =",
                         "logic was_q;\n always_ff @(posedge clk_i) was_q <= !balance_q[BITS-1];\n"
