@@ -5,6 +5,7 @@
 // on data, so a run's cycles follow from the program and the memory alone.
 //
 // The defaults are the `default` target's; `systolix` derives all parameters from a target file.
+// Only TARGET_ID has no usable default, so that hardware never claims an identity by accident.
 module systolix
   import sx_isa_pkg::*;
   import sx_pkg::*;

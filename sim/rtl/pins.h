@@ -21,6 +21,8 @@ struct AxiAddress {
   uint8_t size = 0;    // log2 of the bytes in a beat
   uint8_t burst = 0;
   bool valid = false;
+  uint8_t cache = 0;
+  uint8_t protection = 0;
 
   bool operator==(const AxiAddress&) const = default;
 };
@@ -56,13 +58,16 @@ struct AxiResponse {
   bool wready = false;
 };
 
-// What an AXI4-Lite master drives, if it writes whole words and is always ready for responses.
+// What an AXI4-Lite master drives, if its reads and writes share one address.
 struct LiteRequest {
   uint32_t wdata = 0;
   uint8_t address = 0;
   bool arvalid = false;
   bool awvalid = false;
   bool wvalid = false;
+  uint8_t strobes = 0xf;
+  bool rready = true;
+  bool bready = true;
 };
 
 struct LiteResponse {

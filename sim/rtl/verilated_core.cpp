@@ -57,13 +57,16 @@ void drive(Vsystolix& top, const LiteRequest& registers) {
   top.s_axil_awaddr = registers.address;
   top.s_axil_wvalid = registers.wvalid;
   top.s_axil_wdata = registers.wdata;
+  top.s_axil_wstrb = registers.strobes;
+  top.s_axil_rready = registers.rready;
+  top.s_axil_bready = registers.bready;
 }
 
 void sample(const Vsystolix& top, AxiRequest& memory) {
-  memory.ar = {top.m_axi_araddr, top.m_axi_arlen, top.m_axi_arsize, top.m_axi_arburst,
-               top.m_axi_arvalid != 0};
-  memory.aw = {top.m_axi_awaddr, top.m_axi_awlen, top.m_axi_awsize, top.m_axi_awburst,
-               top.m_axi_awvalid != 0};
+  memory.ar = {top.m_axi_araddr,       top.m_axi_arlen,   top.m_axi_arsize, top.m_axi_arburst,
+               top.m_axi_arvalid != 0, top.m_axi_arcache, top.m_axi_arprot};
+  memory.aw = {top.m_axi_awaddr,       top.m_axi_awlen,   top.m_axi_awsize, top.m_axi_awburst,
+               top.m_axi_awvalid != 0, top.m_axi_awcache, top.m_axi_awprot};
   std::memcpy(memory.w.data.data(), &top.m_axi_wdata, sizeof top.m_axi_wdata);
   memory.w.strobes = top.m_axi_wstrb;
   memory.w.last = top.m_axi_wlast;
@@ -102,9 +105,6 @@ VerilatedCore* create(int seed, [[maybe_unused]] const char* trace) {
   core->context.randSeed(seed);
   core->context.traceEverOn(trace != nullptr);
   core->top = std::make_unique<Vsystolix>(&core->context);
-  core->top->s_axil_wstrb = 0xf;
-  core->top->s_axil_rready = 1;
-  core->top->s_axil_bready = 1;
 #if VM_TRACE
   core->top->trace(&core->trace, /*levels=*/99);
   core->trace.open(trace);

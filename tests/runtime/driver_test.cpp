@@ -164,8 +164,32 @@ TEST_CASE("driver: reports an illegal instruction, and the next run is good") {
   const ByteRange stream = GENERATE_COPY(segment.transfers, segment.computes);
   SECTION("unknown operation") { program.constants[stream.start] |= 0x0f; }
   SECTION("reserved bit") { program.constants[stream.end - 1] |= 0x80; }
-  SECTION("counts of zero") { std::fill_n(&program.constants[stream.start + 1], 31, 0); }
   rig.check_fault_and_recovery(program, SYSTOLIX_ILLEGAL_INSTRUCTION);
+}
+
+// Gives each field in turn each value that lies just outside its range, and yet fits its bits.
+template <typename Instruction>
+void check_illegal_fields(ByteRange Segment::*stream) {
+  Rig rig;
+  Instruction::for_each_field([&]<typename F>(F field) {
+    if (field.name.ends_with("lanes")) return;  // no loop counts these, so only the decoder checks
+    for (const int64_t value : {F::kMin - 1, F::kMax + 1}) {
+      if (F::kMin < 0 || value >> F::kBits != 0) continue;
+      CAPTURE(field.name, value);
+      Program program = rig.mirror.assemble();
+      const size_t first = size_t{8} * (program.segments().at(0)->*stream).start + F::kOffset;
+      for (size_t bit = first; bit < first + F::kBits; ++bit) {
+        uint8_t& byte = program.constants[bit / 8];
+        byte = (byte & ~(1 << bit % 8)) | (value >> (bit - first) & 1) << bit % 8;
+      }
+      rig.check_fault_and_recovery(program, SYSTOLIX_ILLEGAL_INSTRUCTION);
+    }
+  });
+}
+
+TEST_CASE("driver: reports any one field that is out of range") {
+  check_illegal_fields<isa::Transfer>(&Segment::transfers);
+  check_illegal_fields<isa::Compute>(&Segment::computes);
 }
 
 TEST_CASE("driver: reports an address outside its region, and the next run is good") {

@@ -105,6 +105,13 @@ TEST_CASE("engines: a folder without RTL is refused") {
   CHECK(error_of([&] { rtl_sources(folder / "missing"); }).code() == "no-rtl");
 }
 
+TEST_CASE("the top module's defaults are the default target's") {
+  const std::string top = read_text_file(SYSTOLIX_SOURCE_DIR "/rtl/systolix.sv");
+  for (const auto& [name, value] : load_target().hardware.rtl_parameters()) {
+    if (name != "TARGET_ID") CHECK_THAT(top, contains(fmt::format("int {} = {},", name, value)));
+  }
+}
+
 TEST_CASE("the RTL passes Verilator's lint with every preset's parameters", "[.lint]") {
   const TemporaryFolder folder;
   const std::string preset = GENERATE(from_range(preset_names()));
