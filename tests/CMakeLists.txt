@@ -3,6 +3,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
 
 add_executable(systolix_tests
+  backend/converted_models_test.cpp
   backend/operators_test.cpp
   backend/public_models_test.cpp
   backend/synchronizer_test.cpp
@@ -11,6 +12,7 @@ add_executable(systolix_tests
   cli/export_test.cpp
   cli/estimate_test.cpp
   cli/explore_test.cpp
+  cli/interruption_test.cpp
   cli/parts_test.cpp
   cli/run_test.cpp
   cli/shell.cpp
@@ -27,6 +29,7 @@ add_executable(systolix_tests
   frontend/synthetic_test.cpp
   kernels/evaluate_test.cpp
   kernels/move_test.cpp
+  rtl/registers_test.cpp
   runtime/driver_test.cpp
   runtime/runner_test.cpp
   scheduler/linear_sum_test.cpp

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <iterator>
 #include <memory>
 #include <sstream>
@@ -18,8 +19,8 @@ namespace {
 // make_fixtures.py describes the format.
 class Archive {
  public:
-  Archive() : file_(gzopen(SYSTOLIX_SOURCE_DIR "/tests/fixtures/cases.gz", "rb"), &gzclose) {
-    SYSTOLIX_CHECK(file_ != nullptr);
+  explicit Archive(const char* path) : file_(gzopen(path, "rb"), &gzclose) {
+    SYSTOLIX_CHECK(file_ != nullptr, "cannot open {}", path);
   }
 
   std::vector<Fixture> read_all() {
@@ -86,7 +87,8 @@ std::vector<double> to_doubles(const Value& value) {
 }
 
 std::vector<Fixture> select(std::string_view prefix, bool with_outputs) {
-  static const std::vector<Fixture> all = Archive().read_all();
+  static const std::vector<Fixture> all =
+      Archive(SYSTOLIX_SOURCE_DIR "/tests/fixtures/cases.gz").read_all();
   std::vector<Fixture> chosen;
   std::ranges::copy_if(all, std::back_inserter(chosen), [&](const Fixture& candidate) {
     return candidate.name.starts_with(prefix) && candidate.outputs.empty() != with_outputs;
@@ -127,6 +129,11 @@ void Fixture::check(const std::vector<Value>& results) const {
 std::vector<Fixture> fixtures(std::string_view prefix) { return select(prefix, true); }
 
 Fixture fixture(std::string_view prefix) { return fixtures(prefix).front(); }
+
+std::vector<Fixture> converted_fixtures() {
+  const char* path = std::getenv("SYSTOLIX_CONVERTED");
+  return Archive(path ? path : SYSTOLIX_SOURCE_DIR "/tests/fixtures/converted.gz").read_all();
+}
 
 Fixture unusual_fixture(std::string_view name) { return select(name, false).front(); }
 

@@ -37,6 +37,10 @@ std::vector<Fixture> fixtures(std::string_view prefix = "");
 // The first of those.
 Fixture fixture(std::string_view prefix);
 
+// Random models from tests/fixtures/convert_random.py: those in the archive that SYSTOLIX_CONVERTED
+// names, or else a few.
+std::vector<Fixture> converted_fixtures();
+
 // A model from tests/fixtures/unusual.py, which has no outputs and is not among the above.
 Fixture unusual_fixture(std::string_view name);
 
