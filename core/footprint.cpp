@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/arithmetic.h"
+#include "core/tile_rows.h"
 
 namespace systolix {
 namespace {
@@ -70,8 +71,8 @@ Interval read_footprint(const isa::Compute& compute, const Hardware& hardware) {
 }
 
 Interval write_footprint(const isa::Compute& compute) {
-  const int64_t lines = ceil_div(compute.count_y - compute.lead_y, compute.skip_y + 1);
-  const int64_t pixels = ceil_div(compute.count_x - compute.lead_x, compute.skip_x + 1);
+  const int64_t lines = result_lines(compute);
+  const int64_t pixels = result_pixels(compute);
   if (!compute.finish || lines <= 0 || pixels <= 0) return {};
 
   // The tail ends the interval, unless a full result lies beyond it.

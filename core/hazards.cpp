@@ -5,6 +5,7 @@
 
 #include "core/arithmetic.h"
 #include "core/error.h"
+#include "core/tile_rows.h"
 
 namespace systolix {
 namespace {
@@ -12,8 +13,7 @@ namespace {
 // An accumulator can be read again only after as many cycles as lie between two tiles' starts. That
 // is not enough when a depthwise tile's few results all come at its end.
 bool leaves_late_sums(const isa::Compute& compute) {
-  const int64_t results = ceil_div(compute.count_y - compute.lead_y, compute.skip_y + 1) *
-                          ceil_div(compute.count_x - compute.lead_x, compute.skip_x + 1);
+  const int64_t results = result_lines(compute) * result_pixels(compute);
   return compute.op == isa::ComputeOp::kDepthwise && !compute.finish &&
          results < isa::kPrepareDelay + isa::kPrepareLead;
 }

@@ -1,5 +1,7 @@
 #include "core/text.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -44,6 +46,15 @@ std::string lower_case(std::string_view text) {
   for (char& letter : result)
     letter = static_cast<char>(std::tolower(static_cast<uint8_t>(letter)));
   return result;
+}
+
+std::string numbered(std::string_view noun, std::span<const int32_t> numbers) {
+  constexpr size_t kMostShown = 5;
+  const size_t shown = std::min(numbers.size(), kMostShown);
+  std::string text = fmt::format("{}{} {}", noun, numbers.size() == 1 ? "" : "s",
+                                 fmt::join(numbers.first(shown), ", "));
+  if (shown < numbers.size()) text += fmt::format(" and {} more", numbers.size() - shown);
+  return text;
 }
 
 std::optional<double> parse_number(std::string_view text) {

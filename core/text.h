@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -22,6 +23,9 @@ void for_each_line(std::string_view text, const std::string& source, std::string
 
 std::string_view trimmed(std::string_view text);  // of spaces, non-breaking ones too, and tabs
 std::string lower_case(std::string_view text);    // of ASCII letters
+
+// For a message: "line 3", or "lines 1, 2, 3, 5, 8 and 4 more".
+std::string numbered(std::string_view noun, std::span<const int32_t> numbers);
 
 // Decimal, such as "16", "+16", "016", "16.0" or "1.6e1". A count is whole and positive.
 std::optional<double> parse_number(std::string_view text);

@@ -1,4 +1,4 @@
-// What each tile of a compute instruction takes from the weight stream.
+// The tiles of a compute instruction: what each gives, and takes from the weight stream.
 #pragma once
 
 #include <cstdint>
@@ -15,6 +15,14 @@ constexpr bool uses_array(isa::ComputeOp op) {
 
 constexpr int64_t taps_of(const isa::Compute& compute) {
   return int64_t{compute.taps_y} * compute.taps_x;
+}
+
+// The lines, and the pixels of a line, that give results. Only a depthwise tile has others.
+constexpr int64_t result_lines(const isa::Compute& compute) {
+  return ceil_div(compute.count_y - compute.lead_y, compute.skip_y + 1);
+}
+constexpr int64_t result_pixels(const isa::Compute& compute) {
+  return ceil_div(compute.count_x - compute.lead_x, compute.skip_x + 1);
 }
 
 struct TileRows {

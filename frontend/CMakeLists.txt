@@ -10,6 +10,7 @@ add_library(systolix_frontend
   model_bytes.cpp
   model_file.cpp
   obstacle.cpp
+  padding.cpp
   passes/add_n_to_sum.cpp
   passes/compose_moves.cpp
   passes/depthwise_to_convolution.cpp

@@ -1,23 +1,14 @@
-#include <algorithm>
-
 #include "core/shapes.h"
-#include "core/verify.h"
 #include "frontend/decode.h"
+#include "frontend/padding.h"
 
 namespace systolix {
 namespace {
 
-// Sets the leading padding for an input of `extent`, and returns the number of window positions.
-int32_t place_window(WindowAxis& axis, int64_t extent, tflite::Padding padding) {
-  check_window(axis);
+Padding padding_of(tflite::Padding padding) {
   require(padding == tflite::Padding::SAME || padding == tflite::Padding::VALID,
           "has an unknown kind of padding");
-  const int64_t reach = padding == tflite::Padding::SAME ? 1 : axis.span();
-  require(extent >= reach, "has a window of {} on an axis of only {}", axis.span(), extent);
-  const int64_t positions = (extent - reach) / axis.stride + 1;
-  const int64_t overhang = (positions - 1) * axis.stride + axis.span() - extent;
-  axis.padding = static_cast<int32_t>(std::max<int64_t>(overhang, 0) / 2);
-  return static_cast<int32_t>(positions);
+  return padding == tflite::Padding::SAME ? Padding::kSame : Padding::kValid;
 }
 
 // Slides the window over `image`, and returns the shape that its positions make.
@@ -29,8 +20,9 @@ Shape decode_window(Decoder& d, const Table& table, const Shape& image, int32_t 
     window.height.dilation = table.dilation_h();
     window.width.dilation = table.dilation_w();
   }
-  Shape positions{image[0], place_window(window.height, image[1], table.padding()),
-                  place_window(window.width, image[2], table.padding()), 1};
+  const Padding padding = padding_of(table.padding());
+  Shape positions{image[0], place_window(window.height, image[1], padding),
+                  place_window(window.width, image[2], padding), 1};
   d.op.options = window;
   d.set_activation(table.activation());
   return positions;

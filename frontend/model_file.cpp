@@ -7,6 +7,7 @@
 
 #include "core/limits.h"
 #include "core/shapes.h"
+#include "core/text.h"
 
 namespace systolix {
 namespace {
@@ -116,8 +117,7 @@ std::string to_text(const flatbuffers::String* text) {
 }
 
 std::string name_of(tflite::TensorType type) {
-  std::string name = tflite::EnumNameTensorType(type);
-  for (char& c : name) c = static_cast<char>(std::tolower(c));
+  const std::string name = lower_case(tflite::EnumNameTensorType(type));
   return name.empty() ? fmt::format("type {}", static_cast<int>(type)) : name;
 }
 

@@ -2,14 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <map>
 #include <vector>
 
+#include "core/text.h"
+
 namespace systolix {
 namespace {
-
-constexpr size_t kMaxIndicesShown = 5;
 
 std::string way_out(std::string_view code) {
   const auto convert = [](std::string_view lead) {
@@ -43,13 +42,6 @@ std::string way_out(std::string_view code) {
   return "Build this part of the model from supported operators, or compute it in your own code.";
 }
 
-std::string list_indices(std::span<const int32_t> indices) {
-  const size_t shown = std::min(indices.size(), kMaxIndicesShown);
-  return fmt::format(
-      "operator{} {}{}", indices.size() == 1 ? "" : "s", fmt::join(indices.first(shown), ", "),
-      shown < indices.size() ? fmt::format(" and {} more", indices.size() - shown) : "");
-}
-
 }  // namespace
 
 std::string explain(std::span<const Obstacle> obstacles, std::string_view cut_at) {
@@ -63,7 +55,8 @@ std::string explain(std::span<const Obstacle> obstacles, std::string_view cut_at
   std::string text = "the model cannot be compiled:";
   for (const auto& [advice, groups] : by_way_out) {
     for (const auto& [group, indices] : groups) {
-      text += fmt::format("\n- {} ({}) {}", group.first, list_indices(indices), group.second);
+      text +=
+          fmt::format("\n- {} ({}) {}", group.first, numbered("operator", indices), group.second);
     }
     text += "\n  " + advice;
   }

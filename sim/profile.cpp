@@ -112,10 +112,10 @@ LayerTraffic traffic_of(const isa::Compute& compute, const Hardware& hardware) {
   traffic.on_chip_reads =
       compute.groups * taps_of(compute) * compute.count_y * compute.count_x * lanes;
   if (!compute.finish) return traffic;
-  const int64_t pixels = ceil_div(compute.count_x - compute.lead_x, compute.skip_x + 1);
+  const int64_t pixels = result_pixels(compute);
   const int64_t tails = compute.tail_on_x ? compute.groups : pixels;
   traffic.on_chip_writes =
-      ceil_div(compute.count_y - compute.lead_y, compute.skip_y + 1) *
+      result_lines(compute) *
       ((compute.groups * pixels - tails) * compute.lanes + tails * compute.tail_lanes);
   return traffic;
 }

@@ -4,6 +4,7 @@
 #include <regex>
 
 #include "core/error.h"
+#include "core/text.h"
 
 namespace systolix {
 namespace {
@@ -35,9 +36,7 @@ Part amd_part(Family family, const std::string& name) {
 }  // namespace
 
 Part find_part(const std::string& name) {
-  std::string lower = name;
-  for (char& letter : lower) letter = static_cast<char>(std::tolower(letter));
-
+  const std::string lower = lower_case(name);
   const std::regex ecp5("lfe5(u(?=-12)|(?:u|um|um5g)(?!-12))-(12|25|45|85)f(?:-([678])[a-z0-9]*)?");
   if (std::smatch match; std::regex_match(lower, match, ecp5)) {
     return ecp5_part(match[1], match[2], match[3]);

@@ -14,20 +14,6 @@ namespace {
 constexpr float kActivationScale = 1.0F / 32;
 constexpr float kWeightDeviation = 73.6F;  // of uniform values from -127 to 127
 
-int32_t slide_axis(int32_t extent, WindowAxis& axis, Padding padding) {
-  check_window(axis);
-  if (padding == Padding::kSame) {
-    const int64_t outputs = ceil_div(extent, axis.stride);
-    axis.padding = checked_extent(
-        std::max<int64_t>((outputs - 1) * axis.stride + axis.span() - extent, 0) / 2);
-    return checked_extent(outputs);
-  }
-  require(axis.span() <= extent, "has a kernel that spans {}, on an input of only {}", axis.span(),
-          extent);
-  const auto divide = padding == Padding::kValid ? floor_div : ceil_div;
-  return checked_extent(divide(extent - axis.span(), axis.stride) + 1);
-}
-
 }  // namespace
 
 TensorId SyntheticBuilder::input(const std::string& name, const Shape& shape) {
@@ -91,8 +77,8 @@ const Shape& SyntheticBuilder::image_shape(TensorId tensor) const {
 Shape SyntheticBuilder::slide(TensorId input, Window& window, Padding padding,
                               int64_t channels) const {
   const Shape& shape = image_shape(input);
-  return {shape[0], slide_axis(shape[1], window.height, padding),
-          slide_axis(shape[2], window.width, padding), checked_extent(channels)};
+  return {shape[0], place_window(window.height, shape[1], padding),
+          place_window(window.width, shape[2], padding), checked_extent(channels)};
 }
 
 TensorId SyntheticBuilder::activations(const std::string& name, const Shape& shape) {

@@ -6,14 +6,9 @@
 #include <string>
 
 #include "core/graph.h"
+#include "frontend/padding.h"
 
 namespace systolix {
-
-enum class Padding : uint8_t {
-  kSame,
-  kValid,
-  kRoundUp,  // as VALID, but with a last window that hangs over the end, as SCALE-Sim has
-};
 
 // A layer that does not fit its input, or is past core/limits.h, is a UserError.
 class SyntheticBuilder {

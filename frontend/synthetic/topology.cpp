@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <span>
 
 #include "core/error.h"
 #include "core/text.h"
@@ -87,12 +86,7 @@ class Reader {
 
  private:
   void note(const std::vector<int>& lines, std::string_view text) {
-    constexpr size_t kListed = 4;
-    const size_t listed = std::min(lines.size(), kListed);
-    notes_.push_back(fmt::format(
-        "line{} {}{}: {}", lines.size() > 1 ? "s" : "",
-        fmt::join(std::span(lines).first(listed), ", "),
-        lines.size() > listed ? fmt::format(" and {} more", lines.size() - listed) : "", text));
+    notes_.push_back(fmt::format("{}: {}", numbered("line", lines), text));
   }
 
   void read_header(const Row& row, int line) {

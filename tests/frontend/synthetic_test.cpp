@@ -83,7 +83,7 @@ TEST_CASE("a mistake in a layer list names its line", "[frontend]") {
   CHECK_THAT(list_error("- {type: lstm}"), contains("one of conv, depthwise"));
   CHECK_THAT(list_error("- {type: dense, units: 0}"), contains("positive"));
   CHECK_THAT(list_error("- {type: add, with: stem}"), contains("no earlier layer is named 'stem'"));
-  CHECK_THAT(list_error("- {type: max_pool, kernel: 9, padding: valid}"), contains("spans 9"));
+  CHECK_THAT(list_error("- {type: max_pool, kernel: 9, padding: valid}"), contains("window of 9"));
   CHECK_THAT(list_error("- {type: dense, units: 4}\n- {type: max_pool, kernel: 2}"),
              contains(":4: the layer needs"));
   CHECK_THAT(list_error("- {type: dense, units: 2000000000}"), contains("l.yaml:3"));
@@ -119,7 +119,7 @@ TEST_CASE("a row that cannot be read is never skipped", "[frontend]") {
   CHECK_THAT(topology_error(header + "a,8,8,3,3,4,1,1\n\nTotal"), contains("t.csv:4"));
   CHECK_THAT(topology_error(header + "a 8 8 3 3 4 1 1\nb,8,8,3,3,4,1,1"), contains("t.csv:2"));
   CHECK_THAT(topology_error("a,8,8,3,3,4,1,0"), contains("t.csv:1: Strides is '0'"));
-  CHECK_THAT(topology_error("a,2,2,3,3,4,1,1"), contains("kernel"));
+  CHECK_THAT(topology_error("a,2,2,3,3,4,1,1"), contains("window of 3"));
   CHECK_THAT(topology_error("a,1,2,3\nTotal,1,2,3"), contains("totals"));
   CHECK_THAT(topology_error("a,1,1.000,3"), contains("N is '1.000'"));
   CHECK_THAT(topology_error(header), contains("no row"));
