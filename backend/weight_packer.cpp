@@ -58,7 +58,8 @@ void WeightPacker::append_tile(const isa::Compute& compute, const Layer& layer,
 isa::WeightFetch WeightPacker::pack(const isa::Compute& compute, const Layer& layer,
                                     const WeightRecipe& recipe) {
   const Key key{
-      &layer,
+      layer.report,
+      layer.weights_identity(),
       recipe,
       {static_cast<int32_t>(compute.op), compute.groups, compute.taps_y, compute.taps_x,
        static_cast<int32_t>(compute.init), compute.finish, static_cast<int32_t>(compute.scale)}};

@@ -16,13 +16,14 @@ class WeightPacker {
       : constants_(constants), hardware_(hardware) {}
 
   // Where the instruction's bytes are; there may be none. Instructions that differ only in their
-  // pixels share them.
+  // pixels or their image share them.
   isa::WeightFetch pack(const isa::Compute& compute, const Layer& layer,
                         const WeightRecipe& recipe);
 
  private:
   struct Key {
-    const Layer* layer;
+    int report;
+    const void* weights;
     WeightRecipe recipe;
     std::array<int32_t, 7> fields;  // those of the instruction that shape its tiles
 

@@ -10,6 +10,7 @@ add_library(systolix_scheduler
   lowering/builder.cpp
   lowering/elide_copies.cpp
   lowering/fuse_lookups.cpp
+  lowering/gather_rows.cpp
   lowering/keep_outputs_on_chip.cpp
   lowering/linear_sum.cpp
   lowering/lower.cpp

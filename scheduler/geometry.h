@@ -68,6 +68,23 @@ struct View {
   bool operator==(const View&) const = default;
 };
 
+// Image number `index` of a buffer that holds such images back to back.
+constexpr View dense_view(BufferId buffer, const Extent& extent, int64_t index = 0) {
+  return {buffer, index * volume(extent), extent, dense_strides(extent)};
+}
+
+// Axis `order[i]` of the view becomes axis i; kNoAxis gives an axis of one element.
+constexpr int kNoAxis = -1;
+constexpr View reordered(const View& view, const std::array<int, 3>& order) {
+  View result{view.buffer, view.offset, {1, 1, 1}, {}};
+  for (const int axis : kAxes) {
+    if (order[axis] == kNoAxis) continue;
+    result.extent[axis] = view.extent[order[axis]];
+    result.stride[axis] = view.stride[order[axis]];
+  }
+  return result;
+}
+
 // A box of a view, in the scratchpad.
 struct Placed {
   Placed(int64_t first_address, const Extent& strides, const Box& part)

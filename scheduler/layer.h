@@ -66,6 +66,9 @@ class Layer {
   virtual void pack_weights(const WeightRecipe& recipe, int64_t group, int64_t tap_y, int64_t tap_x,
                             const Hardware& hardware, uint8_t* rows) const;
 
+  // Layers of one operator with the same identity pack alike, as those for a batch's images do.
+  virtual const void* weights_identity() const { return this; }
+
   Box input_box(size_t operand, const Tile& tile) const;
 
   // The inputs, and then the output.

@@ -20,6 +20,17 @@ struct Scaling {
   auto operator<=>(const Scaling&) const = default;
 };
 
+// Which taps of a depthwise kernel each pass takes, along one axis.
+struct KernelPasses {
+  int64_t count = 1;
+  int64_t step = 1;  // from one pass's first tap to the next's
+  int64_t span = 1;  // the taps of one pass
+  int64_t spacing = 1;
+
+  int64_t tap(int64_t pass, int64_t index) const { return pass * step + index * spacing; }
+  auto operator<=>(const KernelPasses&) const = default;
+};
+
 // With its layer, all that decides which bytes an instruction takes from the weight stream.
 struct WeightRecipe {
   Span channels;  // of the output
@@ -32,21 +43,23 @@ struct WeightRecipe {
   int64_t pixel_stride = 0;
   int64_t tap_stride = 0;
 
-  // A depthwise tile holds this many kernel rows and columns.
-  int64_t span_y = 1;
-  int64_t span_x = 1;
+  KernelPasses passes_y{}, passes_x{};  // of a depthwise layer
 
   // Where the instruction starts in its nest's loops.
   int64_t first_group = 0;
   int64_t first_tap_y = 0;
   int64_t first_tap_x = 0;
 
-  // The lanes of a group that have a result, and the output channel of each.
+  // The lanes of a group that have a result, and the output channel and pixel of each.
   int64_t lanes(int64_t group, const Hardware& hardware) const {
     return std::min<int64_t>(hardware.columns, channels.count * fold - group * hardware.columns);
   }
   int64_t channel(int64_t group, int64_t lane, const Hardware& hardware) const {
-    return channels.begin + (fold > 1 ? lane % channels.count : group * hardware.columns + lane);
+    const int64_t byte = group * hardware.columns + lane;
+    return channels.begin + (fold > 1 ? byte % channels.count : byte);
+  }
+  int64_t folded_pixel(int64_t group, int64_t lane, const Hardware& hardware) const {
+    return fold > 1 ? (group * hardware.columns + lane) / channels.count : 0;
   }
 
   auto operator<=>(const WeightRecipe&) const = default;

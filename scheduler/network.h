@@ -35,6 +35,11 @@ struct Network {
   std::vector<std::vector<int>> operators;     // of each phase
   std::vector<std::optional<BufferId>> homes;  // by tensor; valid for exposed ones
   std::vector<Report> reports;
+
+  BufferId add_buffer(int64_t bytes) {
+    buffers.emplace_back().bytes = bytes;
+    return static_cast<BufferId>(buffers.size() - 1);
+  }
 };
 
 // The operator's inputs and outputs but for constants. A host step finds them in external memory.

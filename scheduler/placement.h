@@ -2,7 +2,6 @@
 // `inspect` and for the operator page.
 #pragma once
 
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>

@@ -4,6 +4,7 @@ find_package(ZLIB REQUIRED)
 
 add_executable(systolix_tests
   backend/converted_models_test.cpp
+  backend/mappings_test.cpp
   backend/operators_test.cpp
   backend/public_models_test.cpp
   backend/synchronizer_test.cpp

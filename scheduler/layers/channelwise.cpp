@@ -8,19 +8,35 @@
 namespace systolix {
 
 std::vector<ChannelwiseLayer::Filter> ChannelwiseLayer::filters(const Tile& tile, int axis,
-                                                                int64_t longest_span) const {
-  std::vector<Filter> options{Filter{}};
-  const WindowAxis& window = along(axis);
-  const int64_t common = std::gcd(window.stride, window.dilation);
-  const Filter wide{.span = even_part(window.size, longest_span),
-                    .phases = window.dilation / common,
-                    .skip = window.stride / common - 1};
-  const bool can_pay = wide.span > 1 && (wide.phases == 1 || wide.phases < tile.output[axis].count);
-  const bool fits_fields =
-      wide.skip <= std::min(isa::Compute::kMaxSkipY, isa::Compute::kMaxSkipX) &&
-      window.dilation <= isa::Compute::kMaxYRows;
+                                                                const Placed& source,
+                                                                const Hardware& hardware) const {
+  std::vector<Filter> options{Filter{{.count = tile.taps[axis].count}}};
   // Split taps need one block of accumulators, which phases and short lines would break up.
-  if (can_pay && fits_fields && has_all_taps(tile)) options.push_back(wide);
+  if (!has_all_taps(tile)) return options;
+
+  const WindowAxis& window = along(axis);
+  const auto offer = [&](const KernelPasses& passes) {
+    const int64_t step = passes.spacing * window.dilation;
+    const int64_t common = std::gcd(step, window.stride);
+    const Filter wide{passes, step / common, window.stride / common - 1};
+    const bool can_pay =
+        passes.span > 1 && (wide.phases == 1 || wide.phases < tile.output[axis].count);
+    // The positions of one pass must fit the window's range.
+    const bool fits_fields =
+        wide.skip <= std::min(isa::Compute::kMaxSkipY, isa::Compute::kMaxSkipX) &&
+        (axis == kY ? step <= isa::Compute::kMaxYRows
+                    : step * source.stride[kX] * isa::kLineDepth < isa::Compute::kMaxEndColumn);
+    if (can_pay && fits_fields) options.push_back(wide);
+  };
+  const int64_t count = ceil_div(window.size, axis == kY ? hardware.lines : hardware.line_taps);
+  const int64_t span = ceil_div(window.size, count);
+  offer({.count = count, .step = span, .span = span, .spacing = 1});
+  // If it takes several passes anyway, each can take taps a stride apart. It then meets only one
+  // position of every stride.
+  if (count > 1 && window.stride > 1) {
+    const int64_t turns = round_up(count, window.stride);
+    offer({.count = turns, .step = 1, .span = ceil_div(window.size, turns), .spacing = turns});
+  }
   return options;
 }
 
@@ -33,11 +49,11 @@ std::vector<Nest> ChannelwiseLayer::filter(const Tile& tile, const Placed& sourc
     return Span{all.begin + first, ceil_div(all.count - first, filters[axis].phases)};
   };
   const auto walk_of = [&](int axis, Span outputs) {
-    Walk walk = direct_walk(axis, outputs.begin, tile.taps[axis]);
-    if (const int64_t span = filters[axis].span; span > 1) {
-      walk = {walk.first, walk.tap_step, ceil_div(walk.taps, span), span * walk.tap_step};
-    }
-    return walk;
+    const Walk direct = direct_walk(axis, outputs.begin, tile.taps[axis]);
+    const KernelPasses& passes = filters[axis].passes;
+    if (passes.span == 1) return direct;
+    return Walk{direct.first, passes.spacing * direct.tap_step, passes.count,
+                passes.step * direct.tap_step};
   };
 
   std::vector<Nest> nests;
@@ -53,14 +69,14 @@ std::vector<Nest> ChannelwiseLayer::filter(const Tile& tile, const Placed& sourc
       sweep.op = isa::ComputeOp::kDepthwise;
       sweep.zero = weight_zero_;
       sweep.group_stride = nest.lanes;
-      sweep.y.lead = filters[kY].span - 1;
-      sweep.x.lead = filters[kX].span - 1;
+      sweep.y.lead = filters[kY].passes.span - 1;
+      sweep.x.lead = filters[kX].passes.span - 1;
       sweep.y.skip = filters[kY].skip;
       sweep.x.skip = filters[kX].skip;
       sweep.weights.channels = outputs[kC];
       sweep.weights.taps = tile.taps;
-      sweep.weights.span_y = filters[kY].span;
-      sweep.weights.span_x = filters[kX].span;
+      sweep.weights.passes_y = filters[kY].passes;
+      sweep.weights.passes_x = filters[kX].passes;
       nest.sweeps = {sweep};
       nests.push_back(std::move(nest));
     }
@@ -72,12 +88,10 @@ std::vector<Nest> ChannelwiseLayer::filter_nests(const Tile& tile, const Placed&
                                                  const Placed& destination,
                                                  const Target& target) const {
   const Hardware& hardware = target.hardware;
-  // The columns of one pass must fit the window's range.
-  const int64_t pixel_step = source.stride[kX] * along(kX).dilation;
-  const bool is_narrow = pixel_step * isa::kLineDepth < isa::Compute::kMaxEndColumn;
+  const std::vector<Filter> columns = filters(tile, kX, source, hardware);
   Cheapest cheapest(target);
-  for (const Filter& y : filters(tile, kY, hardware.lines)) {
-    for (const Filter& x : filters(tile, kX, is_narrow ? hardware.line_taps : 1)) {
+  for (const Filter& y : filters(tile, kY, source, hardware)) {
+    for (const Filter& x : columns) {
       cheapest.consider(filter(tile, source, destination, {y, x}, hardware));
     }
   }
@@ -87,15 +101,15 @@ std::vector<Nest> ChannelwiseLayer::filter_nests(const Tile& tile, const Placed&
 void ChannelwiseLayer::pack_weights(const WeightRecipe& recipe, int64_t group, int64_t tap_y,
                                     int64_t tap_x, const Hardware& hardware, uint8_t* rows) const {
   std::fill_n(rows, hardware.rows * hardware.columns, static_cast<uint8_t>(weight_zero_));
-  const Span kernel_y = Span{tap_y * recipe.span_y, recipe.span_y}.clipped(recipe.taps[kY].count);
-  const Span kernel_x = Span{tap_x * recipe.span_x, recipe.span_x}.clipped(recipe.taps[kX].count);
   const int64_t lanes = recipe.lanes(group, hardware);
-  for (int64_t y = 0; y < kernel_y.count; ++y) {
-    for (int64_t x = 0; x < kernel_x.count; ++x) {
+  for (int64_t y = 0; y < recipe.passes_y.span; ++y) {
+    for (int64_t x = 0; x < recipe.passes_x.span; ++x) {
+      const int64_t kernel_y = recipe.taps[kY].begin + recipe.passes_y.tap(tap_y, y);
+      const int64_t kernel_x = recipe.taps[kX].begin + recipe.passes_x.tap(tap_x, x);
+      if (kernel_y >= recipe.taps[kY].end() || kernel_x >= recipe.taps[kX].end()) continue;
       // The first rows of the array see the newest line, which is the kernel's last.
-      const int64_t row = (recipe.span_y - 1 - y) * hardware.line_taps + x;
-      const int64_t tap = (recipe.taps[kY].begin + kernel_y.begin + y) * along(kX).size +
-                          recipe.taps[kX].begin + kernel_x.begin + x;
+      const int64_t row = (recipe.passes_y.span - 1 - y) * hardware.line_taps + x;
+      const int64_t tap = kernel_y * along(kX).size + kernel_x;
       for (int64_t lane = 0; lane < lanes; ++lane) {
         rows[row * hardware.columns + lane] = weight(tap, recipe.channel(group, lane, hardware));
       }

@@ -26,12 +26,13 @@ class ChannelwiseLayer : public WindowedLayer {
   // How one axis is filtered. A pass that spans several taps reads every position that they meet,
   // so a stride skips results, and a dilation splits the outputs into interleaved phases.
   struct Filter {
-    int64_t span = 1;
+    KernelPasses passes;
     int64_t phases = 1;
     int64_t skip = 0;
   };
 
-  std::vector<Filter> filters(const Tile& tile, int axis, int64_t longest_span) const;
+  std::vector<Filter> filters(const Tile& tile, int axis, const Placed& source,
+                              const Hardware& hardware) const;
   std::vector<Nest> filter(const Tile& tile, const Placed& source, const Placed& destination,
                            const std::array<Filter, 2>& filters, const Hardware& hardware) const;
 

@@ -1,7 +1,8 @@
 #include "scheduler/layers/convolution.h"
 
 #include <algorithm>
-#include <array>
+#include <iterator>
+#include <numeric>
 
 #include "core/arithmetic.h"
 
@@ -62,7 +63,8 @@ std::vector<Sweep> Convolution::pixel_sweeps(const Part& part, const Hardware& h
   return sweeps;
 }
 
-Nest Convolution::cheapest_nest(Part part, const Placed& destination, const Target& target) const {
+std::vector<Nest> Convolution::cheapest_nests(Part part, const Placed& destination,
+                                              const Target& target) const {
   const Hardware& hardware = target.hardware;
   const Tile& tile = part.tile;
   const Nest plain = start_nest({{tile.output[kY], tile.output[kX], part.channels}, tile.taps},
@@ -71,28 +73,43 @@ Nest Convolution::cheapest_nest(Part part, const Placed& destination, const Targ
   const bool has_gaps =
       along(kX).dilation > 1 ||
       part.source.stride[kX] > input_span(0, kC, part.channels, tile.taps[kC]).count;
-  const auto consider = [&](const Nest& bare) {
+  const auto consider = [&](const Nest& bare, const std::vector<Nest>& others = {}) {
     const auto with = [&](std::vector<Sweep> sweeps) {
-      Nest nest = bare;
-      nest.sweeps = std::move(sweeps);
-      return nest;
+      std::vector<Nest> nests = others;
+      nests.emplace_back(bare).sweeps = std::move(sweeps);
+      return nests;
     };
     cheapest.consider(with({run_sweep(part, tile.taps[kX], hardware)}));
     if (has_gaps && tile.taps[kX].count > 1) cheapest.consider(with(pixel_sweeps(part, hardware)));
   };
   consider(plain);
+  const int64_t channels = part.channels.count;
+  if (!has_all_taps(tile) || destination.stride[kX] != channels) return cheapest.take();
 
   // With few channels, neighbouring pixels share the columns.
-  const int64_t channels = part.channels.count;
-  if (has_all_taps(tile) && destination.stride[kX] == channels) {
-    const int64_t most = std::min(hardware.columns / channels, plain.count_x);
-    for (part.fold = 2; part.fold <= most; ++part.fold) {
-      Nest folded = plain;
-      folded.spread_over_x(plain.count_x * channels, part.fold * channels);
-      consider(folded);
-    }
+  const int64_t most = std::min(hardware.columns / channels, plain.count_x);
+  for (part.fold = 2; part.fold <= most; ++part.fold) {
+    Nest folded = plain;
+    folded.spread_over_x(plain.count_x * channels, part.fold * channels);
+    consider(folded);
   }
-  return std::move(cheapest.take().front());
+
+  // With more, a few pixels together can fill whole groups. Those left over go by themselves.
+  constexpr int64_t kMostPixels = 4;
+  part.fold = hardware.columns / std::gcd(channels, hardware.columns);
+  if (part.fold > std::max<int64_t>(most, 1) && part.fold <= std::min(kMostPixels, plain.count_x)) {
+    Nest folded = plain;
+    folded.spread_over_groups(part.fold * channels, hardware.columns);
+    folded.count_x /= part.fold;
+    folded.x_stride *= part.fold;
+    Tile rest = tile;
+    const int64_t left_over = plain.count_x % part.fold;
+    rest.output[kX] = {tile.output[kX].end() - left_over, left_over};
+    consider(folded, left_over > 0
+                         ? cheapest_nests({rest, part.source, part.channels}, destination, target)
+                         : std::vector<Nest>());
+  }
+  return cheapest.take();
 }
 
 std::vector<Nest> Convolution::nests(const Tile& tile, std::span<const Placed> sources,
@@ -104,7 +121,8 @@ std::vector<Nest> Convolution::nests(const Tile& tile, std::span<const Placed> s
     const int64_t rest_of_group = group_outputs() - first % group_outputs();
     const int64_t count =
         std::min(std::max<int64_t>(rest_of_group, target.hardware.columns), channels.end() - first);
-    nests.push_back(cheapest_nest({tile, sources[0], {first, count}}, destination, target));
+    std::ranges::move(cheapest_nests({tile, sources[0], {first, count}}, destination, target),
+                      std::back_inserter(nests));
     first += count;
   }
   return nests;
@@ -126,8 +144,7 @@ void Convolution::pack_weights(const WeightRecipe& recipe, int64_t group, int64_
     const int64_t pixel_row = pixel * recipe.pixel_stride - first_byte;
     const int64_t end_row = std::min(used_rows, pixel_row + recipe.pixel_stride);
     for (int64_t lane = 0; lane < lanes; ++lane) {
-      int64_t column =
-          recipe.fold == 1 ? pixel : pixel - lane / recipe.channels.count * window.stride;
+      int64_t column = pixel - recipe.folded_pixel(group, lane, hardware) * window.stride;
       if (window.dilation > 1)
         column = column % window.dilation == 0 ? column / window.dilation : -1;
       if (column < 0 || column >= recipe.taps[kX].count) continue;

@@ -21,6 +21,7 @@ class Convolution final : public WindowedLayer {
                           const Placed& destination, const Target& target) const override;
   void pack_weights(const WeightRecipe& recipe, int64_t group, int64_t tap_y, int64_t tap_x,
                     const Hardware& hardware, uint8_t* rows) const override;
+  const void* weights_identity() const override { return weights_.bytes.data(); }
 
  private:
   // Some output channels of a tile, and how to read their input.
@@ -34,7 +35,8 @@ class Convolution final : public WindowedLayer {
   int64_t group_inputs() const { return inputs[0].extent[kC] / groups_; }
   int64_t group_outputs() const { return output.extent[kC] / groups_; }
 
-  Nest cheapest_nest(Part part, const Placed& destination, const Target& target) const;
+  std::vector<Nest> cheapest_nests(Part part, const Placed& destination,
+                                   const Target& target) const;
   Sweep run_sweep(const Part& part, Span taps_x, const Hardware& hardware) const;
   std::vector<Sweep> pixel_sweeps(const Part& part, const Hardware& hardware) const;
 

@@ -17,6 +17,7 @@ class Depthwise final : public ChannelwiseLayer {
                           const Placed& destination, const Target& target) const override {
     return filter_nests(tile, sources[0], destination, target);
   }
+  const void* weights_identity() const override { return weights_.bytes.data(); }
 
  private:
   uint8_t weight(int64_t tap, int64_t channel) const override {

@@ -1,7 +1,7 @@
 #include "scheduler/layers/elementwise.h"
 
 #include <algorithm>
-#include <optional>
+#include <cmath>
 
 #include "core/error.h"
 
@@ -36,6 +36,38 @@ std::vector<Loop> merge(std::vector<Loop> loops) {
     }
   }
   return merged;
+}
+
+// A finishing sweep leaves the accumulators as they are. So if the sweeps before it read the same
+// on every line, as for a per-channel operand, their sums for a few lines can serve all the others.
+// Empty if that is not so.
+std::vector<Nest> with_sums_reused(const Nest& nest, const Hardware& hardware) {
+  const auto repeats = [](const Sweep& sweep) { return sweep.y.stride == 0; };
+  if (nest.sweeps.size() < 2 || !std::all_of(nest.sweeps.begin(), nest.sweeps.end() - 1, repeats)) {
+    return {};
+  }
+  // More lines take longer to prepare, and fewer take more instructions.
+  constexpr int64_t kLeastSteps = 32;
+  const int64_t steps =
+      std::clamp<int64_t>(std::llround(2 * std::sqrt(nest.count_y * nest.count_x)), kLeastSteps,
+                          hardware.accumulator_depth);
+  Nest sums = nest;
+  sums.sweeps.pop_back();
+  sums.finishes = false;
+  sums.count_y = std::max<int64_t>(steps / nest.count_x, 1);
+  if (sums.count_y >= nest.count_y || !is_one_block(sums, hardware)) return {};
+
+  std::vector<Nest> nests{sums};
+  Nest last = nest;
+  last.sweeps = {nest.sweeps.back()};
+  last.init = isa::Init::kKeep;
+  for_each_part(nest.count_y, sums.count_y, [&](Span lines) {
+    Nest& part = nests.emplace_back(last);
+    part.count_y = lines.count;
+    part.destination += lines.begin * part.y_stride;
+    part.sweeps[0].source += lines.begin * part.sweeps[0].y.stride;
+  });
+  return nests;
 }
 
 }  // namespace
@@ -120,7 +152,19 @@ std::vector<Nest> Elementwise::nests(const Tile& tile, std::span<const Placed> s
       sweep.x.stride = x.sources[term.operand];
     }
   }
-  return nests;
+  std::vector<Nest> reusing;
+  if (outer.count == 1) reusing = with_sums_reused(nests.front(), target.hardware);
+  Cheapest cheapest(target);
+  cheapest.consider(std::move(nests));
+  if (!reusing.empty()) cheapest.consider(std::move(reusing));
+  return cheapest.take();
+}
+
+std::unique_ptr<Layer> make_copy(const View& from, const View& to) {
+  auto copy = std::make_unique<Elementwise>(std::vector{Term{}});
+  copy->inputs = {from};
+  copy->output = to;
+  return copy;
 }
 
 Nest copy_nest(int64_t from, int64_t to, int64_t bytes, const Hardware& hardware) {

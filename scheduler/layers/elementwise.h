@@ -2,6 +2,8 @@
 // output's accumulator, one term a cycle.
 #pragma once
 
+#include <memory>
+
 #include "scheduler/layer.h"
 
 namespace systolix {
@@ -18,8 +20,7 @@ struct Term {
 
 class Elementwise final : public Layer {
  public:
-  // By default a copy of the first input.
-  explicit Elementwise(std::vector<Term> terms = {Term{}}) : terms_(std::move(terms)) {}
+  explicit Elementwise(std::vector<Term> terms) : terms_(std::move(terms)) {}
 
   std::string_view mapping() const override;
   bool is_copy() const override;
@@ -30,6 +31,8 @@ class Elementwise final : public Layer {
  private:
   std::vector<Term> terms_;
 };
+
+std::unique_ptr<Layer> make_copy(const View& from, const View& to);
 
 // A copy of consecutive bytes in the scratchpad. The runs may overlap if it moves them down.
 Nest copy_nest(int64_t from, int64_t to, int64_t bytes, const Hardware& hardware);

@@ -1,7 +1,7 @@
 #include "scheduler/lowering/builder.h"
 
 #include <algorithm>
-#include <numeric>
+#include <functional>
 
 namespace systolix {
 namespace {
@@ -94,11 +94,6 @@ BufferId Builder::buffer_of(TensorId tensor) {
     home = described.constant ? constant(*described.constant) : temporary(described.byte_size());
   }
   return *home;
-}
-
-BufferId Builder::temporary(int64_t bytes) {
-  network_.buffers.emplace_back().bytes = bytes;
-  return static_cast<BufferId>(network_.buffers.size() - 1);
 }
 
 BufferId Builder::constant(Bytes bytes) {

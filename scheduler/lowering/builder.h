@@ -1,7 +1,6 @@
 // What the lowerings of single operators share. Every tensor starts dense in a buffer of its own.
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <vector>
 
@@ -23,14 +22,9 @@ class Builder {
   void begin_operator(int index, int phase);
 
   BufferId buffer_of(TensorId tensor);
-  BufferId temporary(int64_t bytes);
+  BufferId temporary(int64_t bytes) { return network_.add_buffer(bytes); }
   BufferId constant(Bytes bytes);
   Buffer& buffer(BufferId id) { return network_.buffers[id]; }
-
-  // Image number `index` of a buffer that holds such images back to back.
-  static View image(BufferId buffer, const Extent& extent, int64_t index = 0) {
-    return {buffer, index * volume(extent), extent, dense_strides(extent)};
-  }
 
   void add(std::unique_ptr<Layer> layer, std::vector<View> inputs, const View& output,
            OutputStage stage);
@@ -46,7 +40,7 @@ class Builder {
   void add_elementwise(const std::vector<Term>& terms, std::vector<int64_t> counts,
                        std::vector<Strided> inputs, Strided output, const OutputStage& stage);
 
-  // The same for an input and an output that are dense in `shape`.
+  // A table between an input and an output that are dense in `shape`.
   void add_lookup(BufferId input, BufferId output, const Shape& shape, const LookupTable& table);
 
  private:

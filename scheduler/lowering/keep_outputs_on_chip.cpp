@@ -21,17 +21,15 @@ void keep_outputs_on_chip(Network& network, const Hardware& hardware) {
       continue;
     }
 
-    const auto twin = static_cast<BufferId>(network.buffers.size());
-    network.buffers.emplace_back().bytes = bytes;
+    const BufferId twin = network.add_buffer(bytes);
     for (const size_t writer : writers) network.layers[writer]->output.buffer = twin;
     for (const size_t reader : readers) {
       for (View& input : network.layers[reader]->inputs) {
         if (input.buffer == exposed) input.buffer = twin;
       }
     }
-    std::unique_ptr<Layer>& copy = copies[writers.back()] = std::make_unique<Elementwise>();
-    copy->inputs = {{twin, 0, {1, 1, bytes}, {0, 0, 1}}};
-    copy->output = {exposed, 0, {1, 1, bytes}, {0, 0, 1}};
+    std::unique_ptr<Layer>& copy = copies[writers.back()];
+    copy = make_copy(dense_view(twin, {1, 1, bytes}), dense_view(exposed, {1, 1, bytes}));
     copy->phase = last_writer.phase;
     copy->report = last_writer.report;
   }

@@ -31,6 +31,9 @@ class BinaryLowering {
         output_(builder.graph().output(op)),
         params_(binary_params(builder.graph(), op)),
         operands_{operand(0, params_.left.zero_point), operand(1, params_.right.zero_point)} {
+    if (element_count(operands_[1].shape) < element_count(operands_[0].shape)) {
+      std::swap(first_, second_);
+    }
     stage_.scalings = {scaling_of(params_.output_multiplier)};
     stage_.finish = finish_of(output_, params_.output_zero_point, params_.range);
   }
@@ -38,8 +41,8 @@ class BinaryLowering {
   void sum() {
     if (const std::optional<LinearSum> linear = find_linear_sum(params_, output_.type)) {
       stage_.scalings = {linear->scaling};
-      return finish({term(ComputeOp::kAdd, 0, linear->weights[0]),
-                     term(ComputeOp::kAdd, 1, linear->weights[1])});
+      return finish({term(ComputeOp::kAdd, first_, linear->weights[first_]),
+                     term(ComputeOp::kAdd, second_, linear->weights[second_])});
     }
     finish(scaled_operands(op_.kind == OpKind::kSub ? -1 : 1));
   }
@@ -50,14 +53,14 @@ class BinaryLowering {
     finish(terms);
   }
 
-  void multiply() { finish({term(ComputeOp::kAdd, 0), term(ComputeOp::kMultiply, 1)}); }
+  void multiply() { finish({term(ComputeOp::kAdd, first_), term(ComputeOp::kMultiply, second_)}); }
 
   // These work on stored values.
   void extreme(ComputeOp op) {
     for (Operand& each : operands_) each.encoding = encoding_of(output_, 0);
     stage_.scalings.clear();
     stage_.finish = finish_of(output_, 0, params_.range);
-    finish({term(op, 0), term(op, 1)});
+    finish({term(op, first_), term(op, second_)});
   }
 
   // The two sides are computed apart. For each element one of them is zero, so their sum is exact.
@@ -99,10 +102,10 @@ class BinaryLowering {
       }
       result.buffer = builder_.constant(broadcast(tensor.value(), shape).bytes);
     } else if (result.buffer = builder_.buffer_of(op_.inputs[position]); repeats > 1) {
-      const View source = Builder::image(result.buffer, {tensor.elements(), 1, 1});
+      const View source = dense_view(result.buffer, {tensor.elements(), 1, 1});
       result.buffer = builder_.temporary(element_count(shape));
       builder_.add(std::make_unique<Convolution>(Window{}, Encoding{}, Weights::ones(repeats)),
-                   {source}, Builder::image(result.buffer, {tensor.elements(), 1, repeats}), {});
+                   {source}, dense_view(result.buffer, {tensor.elements(), 1, repeats}), {});
     }
     return result;
   }
@@ -167,6 +170,7 @@ class BinaryLowering {
   const Tensor& output_;
   BinaryParams params_;
   std::vector<Operand> operands_;
+  int first_ = 0, second_ = 1;  // where order is free, one that repeats goes first, to be read once
   OutputStage stage_;
 };
 

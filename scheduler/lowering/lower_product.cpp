@@ -1,6 +1,5 @@
 // Convolutions and matrix products.
 #include <algorithm>
-#include <numeric>
 
 #include "core/arithmetic.h"
 #include "kernels/block_copy.h"
@@ -8,6 +7,7 @@
 #include "scheduler/layers/convolution.h"
 #include "scheduler/layers/depthwise.h"
 #include "scheduler/lowering/builder.h"
+#include "scheduler/lowering/gather_rows.h"
 #include "scheduler/lowering/scaling.h"
 
 namespace systolix {
@@ -36,17 +36,26 @@ class ProductLowering {
   void fully_connected() {
     const int64_t depth = weights_.shape[1];
     const int64_t rows = input_.elements() / depth;
-    add_convolution({}, weights_.value().bytes, 1, Builder::image(source_, {rows, 1, depth}),
-                    Builder::image(destination_, {rows, 1, weights_.shape[0]}));
+    add_convolution({}, weights_.value().bytes, 1, dense_view(source_, {rows, 1, depth}),
+                    dense_view(destination_, {rows, 1, weights_.shape[0]}));
   }
 
   void convolution(const Bytes& ohwi, int64_t groups) {
+    const auto& window = op_.get<Window>();
+    const std::optional<int64_t> band =
+        groups > 1 ? std::nullopt
+                   : gathered_band(window, image_of(input_.shape), image_of(output_.shape),
+                                   builder_.hardware());
     for_each_image([&](const View& input, const View& output) {
-      if (groups == 1 && gathering_pays(input, output)) {
-        add_gathered(ohwi, input, output);
-      } else {
-        add_convolution(op_.get<Window>(), ohwi, groups, input, output);
-      }
+      if (!band) return add_convolution(window, ohwi, groups, input, output);
+      for_each_part(output.extent[kY], *band, [&](Span rows) {
+        View results = output;
+        results.offset += rows.begin * output.stride[kY];
+        results.extent[kY] = rows.count;
+        const View windows =
+            gather_rows(builder_, window, input, input_encoding_, rows, output.extent[kX]);
+        add_convolution({}, ohwi, 1, windows, results);
+      });
     });
   }
 
@@ -57,9 +66,15 @@ class ProductLowering {
     }
     const Weights weights{weights_.value().bytes, weight_encoding_};
     const OutputStage stage = stage_for(weights, 1, channels);
-    for_each_image([&](const View& input, const View& output) {
-      builder_.add(std::make_unique<Depthwise>(op_.get<Window>(), input_encoding_, weights),
-                   {input}, output, stage);
+    Window window = op_.get<Window>();
+    const bool upright = is_quicker_upright();
+    if (upright) window = {window.width, {}};
+    for_each_image([&](View input, View output) {
+      if (upright) {
+        for (View* view : {&input, &output}) *view = reordered(*view, {kX, kY, kC});
+      }
+      builder_.add(std::make_unique<Depthwise>(window, input_encoding_, weights), {input}, output,
+                   stage);
     });
   }
 
@@ -94,71 +109,20 @@ class ProductLowering {
   template <typename Visit>
   void for_each_image(const Visit& visit) {
     for (int64_t batch = 0; batch < input_.shape[0]; ++batch) {
-      visit(Builder::image(source_, image_of(input_.shape), batch),
-            Builder::image(destination_, image_of(output_.shape), batch));
+      visit(dense_view(source_, image_of(input_.shape), batch),
+            dense_view(destination_, image_of(output_.shape), batch));
     }
   }
 
-  // A kernel row of few bytes leaves most of the array's rows idle. Gathering the bytes under each
-  // output column first puts a whole kernel side by side, at the price of a pass over the input.
-  bool gathering_pays(const View& input, const View& output) const {
+  // A depthwise pass spans more kernel rows than columns on some arrays. A long kernel on a single
+  // row then takes fewer passes if the row is seen as a column.
+  bool is_quicker_upright() const {
     const auto& [height, width] = op_.get<Window>();
     const Hardware& hardware = builder_.hardware();
-    const int64_t row = width.size * input.extent[kC];
-    if (height.dilation > 1 || width.dilation > 1 || output.extent[kC] <= hardware.columns / 2 ||
-        band_rows(input, output) < std::min<int64_t>(output.extent[kY], height.size)) {
-      return false;
-    }
-    const int64_t bands = ceil_div(output.extent[kY], band_rows(input, output));
-    const int64_t rows_read = (output.extent[kY] - bands) * height.stride + bands * height.size;
-
-    // In tiles for each output column.
-    const int64_t passes = output.extent[kY] * ceil_div(output.extent[kC], hardware.columns);
-    const int64_t direct = passes * height.size * ceil_div(row, hardware.rows);
-    const int64_t gathered =
-        passes * ceil_div(height.size * row, hardware.rows) +
-        rows_read * ceil_div(row, hardware.rows) * ceil_div(row, hardware.columns);
-    const int64_t second_layer = bands * 4 * drain_cycles(hardware);
-    return (gathered + gathered / 8) * output.extent[kX] + second_layer <
-           direct * output.extent[kX];
-  }
-
-  // The output rows whose gathered input stays on chip together.
-  int64_t band_rows(const View& input, const View& output) const {
-    const auto& [height, width] = op_.get<Window>();
-    const int64_t row_bytes = output.extent[kX] * width.size * input.extent[kC];
-    const int64_t rows = builder_.hardware().scratchpad_bytes / 4 / row_bytes;
-    return floor_div(rows - height.size, height.stride) + 1;
-  }
-
-  void add_gathered(const Bytes& ohwi, const View& input, const View& output) {
-    const auto& [height, width] = op_.get<Window>();
-    const int64_t row = width.size * input.extent[kC];
-    const int64_t band = even_part(output.extent[kY], band_rows(input, output));
-    for (int64_t first = 0; first < output.extent[kY]; first += band) {
-      View results = output;
-      results.offset += first * output.stride[kY];
-      results.extent[kY] = std::min(band, output.extent[kY] - first);
-
-      // Input rows are the inner axis, so that the rows under a kernel follow each other. The
-      // gather works on raw bytes, and makes the padding real.
-      const int64_t rows = (results.extent[kY] - 1) * height.stride + height.size;
-      const BufferId gathered = builder_.temporary(output.extent[kX] * rows * row);
-      const WindowAxis shifted{.padding =
-                                   static_cast<int32_t>(height.padding - first * height.stride)};
-      OutputStage raw;
-      raw.finish.is_unsigned = input_encoding_.is_unsigned;
-      builder_.add(std::make_unique<Convolution>(Window{shifted, width}, input_encoding_,
-                                                 Weights::identity(row)),
-                   {input}, {gathered, 0, {rows, output.extent[kX], row}, {row, rows * row, 1}},
-                   raw);
-      add_convolution({}, ohwi, 1,
-                      {gathered,
-                       0,
-                       {results.extent[kY], output.extent[kX], height.size * row},
-                       {height.stride * row, rows * row, 1}},
-                      results);
-    }
+    return input_.shape[1] == 1 && output_.shape[1] == 1 && height.size == 1 &&
+           height.padding == 0 &&
+           int64_t{width.dilation} * width.stride <= isa::Compute::kMaxYRows &&
+           ceil_div(width.size, hardware.lines) < ceil_div(width.size, hardware.line_taps);
   }
 
   void add_phase(const Phase& y, const Phase& x) {

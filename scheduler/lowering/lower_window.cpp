@@ -27,8 +27,8 @@ template <typename Make>
 void add_images(Builder& builder, const Images& input, const Images& output,
                 const OutputStage& stage, const Make& make) {
   for (int64_t batch = 0; batch < input.shape[0]; ++batch) {
-    builder.add(make(), {Builder::image(input.buffer, image_of(input.shape), batch)},
-                Builder::image(output.buffer, image_of(output.shape), batch), stage);
+    builder.add(make(), {dense_view(input.buffer, image_of(input.shape), batch)},
+                dense_view(output.buffer, image_of(output.shape), batch), stage);
   }
 }
 
@@ -54,12 +54,12 @@ View reduction_input(Builder& builder, const Operator& op) {
     order.insert(order.end(), part.begin(), part.end());
 
   const BufferId source = builder.buffer_of(op.inputs[0]);
-  if (std::ranges::is_sorted(order)) return Builder::image(source, extent);
-  const BufferId reordered = builder.temporary(volume(extent));
+  if (std::ranges::is_sorted(order)) return dense_view(source, extent);
+  const BufferId gathered = builder.temporary(volume(extent));
   const Shape new_shape = permuted(shape, order);
-  add_copy(builder, strided_read(new_shape, permuted(strides_of(shape), order)), source, reordered,
+  add_copy(builder, strided_read(new_shape, permuted(strides_of(shape), order)), source, gathered,
            new_shape);
-  return Builder::image(reordered, extent);
+  return dense_view(gathered, extent);
 }
 
 }  // namespace
@@ -96,7 +96,7 @@ void lower_reduction(Builder& builder, const Operator& op) {
   const Tensor& output = builder.graph().output(op);
   const View source = reduction_input(builder, op);
   const auto [outer, reduced, inner] = source.extent;
-  const View destination = Builder::image(builder.buffer_of(op.outputs[0]), {outer, 1, inner});
+  const View destination = dense_view(builder.buffer_of(op.outputs[0]), {outer, 1, inner});
   const Window window{.height = {}, .width = {.size = static_cast<int32_t>(reduced)}};
   OutputStage stage;
 
@@ -119,7 +119,7 @@ void lower_reduction(Builder& builder, const Operator& op) {
   // The lanes cannot add across themselves, but the array's rows do.
   stage.biases = {static_cast<int32_t>(-reduced * encoding.zero)};
   builder.add(std::make_unique<Convolution>(Window{}, encoding, Weights::ones(reduced)),
-              {Builder::image(source.buffer, {outer, 1, reduced})}, destination, stage);
+              {dense_view(source.buffer, {outer, 1, reduced})}, destination, stage);
 }
 
 void lower_resize(Builder& builder, const Operator& op) {

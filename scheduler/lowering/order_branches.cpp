@@ -102,12 +102,12 @@ void order_branches(Network& network, const Hardware& hardware) {
   const std::vector<BufferUsers> users = find_users(network);
   for (const Interval layers : segments_of(network)) {
     Occupancy as_given(network, layers);
-    Occupancy reordered = as_given;
+    Occupancy greedy = as_given;
     for (int64_t i = layers.begin; i < layers.end; ++i) as_given.run(i);
     if (as_given.peak() <= hardware.scratchpad_bytes / 2) continue;
 
-    const std::vector<int64_t> order = greedy_order(network, users, layers, reordered);
-    if (reordered.peak() >= as_given.peak()) continue;
+    const std::vector<int64_t> order = greedy_order(network, users, layers, greedy);
+    if (greedy.peak() >= as_given.peak()) continue;
     std::vector<std::unique_ptr<Layer>> moved;
     moved.reserve(order.size());
     for (const int64_t index : order) moved.push_back(std::move(network.layers[index]));

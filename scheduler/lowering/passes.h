@@ -14,7 +14,7 @@ void fuse_lookups(Network& network);
 void elide_copies(Network& network, const Hardware& hardware);
 
 // Turns copies that would move one byte a cycle into convolutions with weights of 0 and 1, which
-// gather a whole vector from a few reads.
+// gather a whole vector from a few reads. A transposition keeps a copy as its second step.
 void permute_on_array(Network& network, const Hardware& hardware);
 
 // An output that later layers read would make a round trip through external memory. A small one is

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "scheduler/layers/convolution.h"
 #include "scheduler/layers/elementwise.h"
@@ -7,110 +8,186 @@
 namespace systolix {
 namespace {
 
+using Layers = std::vector<std::unique_ptr<Layer>>;
+
 // Below this, loading the array takes longer than moving the bytes singly.
 constexpr int64_t kLeastBytes = 128;
 
-// The most source bytes that one output row may span, since a tile cannot be less than that.
-constexpr int64_t kLongestRow = 1024;
+// The most source bytes that one output pixel may span, since a tile cannot be less than that.
+constexpr int64_t kLongestWindow = 1024;
 
-// Axis `order[i]` of the view becomes axis i; kNone gives an axis of one element.
-constexpr int kNone = -1;
-View reordered(const View& view, const std::array<int, 3>& order) {
-  View result{view.buffer, view.offset, {1, 1, 1}, {}};
-  for (const int axis : kAxes) {
-    if (order[axis] == kNone) continue;
-    result.extent[axis] = view.extent[order[axis]];
-    result.stride[axis] = view.stride[order[axis]];
+// The views of a copy, which all have the same extent.
+struct Copy {
+  View from;
+  View to;
+  std::optional<ModelPiece> piece;
+
+  // The same change to each view.
+  template <typename Change>
+  Copy with(const Change& change) const {
+    Copy result{change(from), change(to), piece};
+    if (result.piece) result.piece->view = change(result.piece->view);
+    return result;
   }
-  return result;
+  Copy in_order(const std::array<int, 3>& order) const {
+    return with([&](const View& view) { return reordered(view, order); });
+  }
+};
+
+// Undoes the split into rows, where every view runs on from one row to the next.
+Copy with_rows_merged(const Copy& copy) {
+  bool runs_on = true;
+  const Copy merged = copy.with([&](View view) {
+    runs_on = runs_on && view.stride[kY] == view.stride[kX] * view.extent[kX];
+    view.extent[kX] *= std::exchange(view.extent[kY], 1);
+    return view;
+  });
+  return runs_on ? merged : copy;
+}
+
+// With the destination's innermost axis last, and axes of one element first.
+Copy in_destination_order(const Copy& copy) {
+  std::array<int, 3> order = kAxes;
+  std::ranges::stable_sort(order, std::greater{}, [&](int axis) {
+    return copy.to.extent[axis] == 1 ? INT64_MAX : copy.to.stride[axis];
+  });
+  for (int& axis : order) {
+    if (copy.to.extent[axis] == 1) axis = kNoAxis;
+  }
+  return copy.in_order(order);
 }
 
 // A convolution of one input channel whose tap k goes to output channel k.
-struct Selection {
-  std::array<int, 3> order;  // the copy's axes that become the output's
-  View input;
-  Window window;
-};
+std::unique_ptr<Layer> selection(const Window& window, const View& input, const View& output) {
+  auto layer =
+      std::make_unique<Convolution>(window, Encoding{}, Weights::identity(output.extent[kC]));
+  layer->inputs = {input};
+  layer->output = output;
+  return layer;
+}
 
-std::optional<Selection> find_selection(const View& from, const View& to,
-                                        const Hardware& hardware) {
-  std::vector<int> axes;  // innermost of the destination first
-  for (const int axis : kAxes) {
-    if (to.extent[axis] > 1) axes.push_back(axis);
-  }
-  std::ranges::sort(axes, {}, [&](int axis) { return to.stride[axis]; });
-  const bool runs_forwards =
-      std::ranges::all_of(axes, [&](int axis) { return from.stride[axis] > 0; });
-  if (volume(to.extent) < kLeastBytes || !runs_forwards) return std::nullopt;
-  axes.resize(3, kNone);
-  const auto [inner, middle, outer] = std::array{axes[0], axes[1], axes[2]};
-  if (to.stride[inner] != 1 || from.stride[inner] == 1) return std::nullopt;
+class Permuter {
+ public:
+  Permuter(Network& network, const Hardware& hardware, const Layer& original)
+      : network_(network), hardware_(hardware), original_(original) {}
 
-  // A few distant runs interleave, as in NCHW to NHWC or a channel shuffle.
-  const int64_t runs = to.extent[inner];
-  if (middle != kNone && from.stride[middle] == 1 && to.stride[middle] == runs &&
-      runs <= hardware.columns / 2) {
-    Selection selection{{outer, middle, inner}, reordered(from, {inner, middle, kNone}), {}};
-    if (outer == kNone) {
-      selection.window.height.size = static_cast<int32_t>(runs);
-      return selection;
+  // Empty if the copy is best left as it is.
+  Layers replacement() && {
+    const Copy copy = in_destination_order(
+        with_rows_merged({original_.inputs[0], original_.output, original_.piece}));
+    const View& from = copy.from;
+    const View& to = copy.to;
+    const bool runs_forwards = std::ranges::all_of(
+        kAxes, [&](int axis) { return from.extent[axis] == 1 || from.stride[axis] > 0; });
+    if (volume(to.extent) < kLeastBytes || !runs_forwards || to.stride[kC] != 1 ||
+        from.stride[kC] == 1) {
+      return {};
     }
-    selection.input = reordered(from, {outer, middle, kNone});
-    selection.input.extent[kX] += (runs - 1) * from.stride[inner];
-    selection.window.width = {.size = static_cast<int32_t>(runs),
-                              .dilation = static_cast<int32_t>(from.stride[inner])};
-    if (selection.input.extent[kX] <= kLongestRow) return selection;
+    if (!interleave(copy) && !pick(copy)) transpose(copy);
+    return std::move(layers_);
+  }
+
+ private:
+  // A few distant runs interleave, as in NCHW to NHWC or a channel shuffle.
+  bool interleave(const Copy& copy) {
+    const auto& [from, to, piece] = copy;
+    const auto runs = static_cast<int32_t>(to.extent[kC]);
+    if (from.stride[kX] != 1 || to.stride[kX] != runs || runs > hardware_.columns / 2) return false;
+    if (to.extent[kY] > 1) return select_along_rows(copy);
+    finish(selection({{.size = runs}, {}}, reordered(from, {kC, kX, kNoAxis}), to), copy);
+    return true;
   }
 
   // Every few bytes of a run are kept, as in NHWC to NCHW or a strided slice.
-  if (outer == kNone && from.stride[inner] <= hardware.rows / 2) {
-    return Selection{{middle, inner, kNone}, reordered(from, {middle, inner, kNone}), {}};
+  bool pick(const Copy& copy) {
+    const int64_t count = copy.to.extent[kC], spacing = copy.from.stride[kC];
+    if (spacing > hardware_.rows / 2) return false;
+    if (copy.to.extent[kY] > 1) {
+      const int64_t tiles =
+          ceil_div(count * spacing, hardware_.rows) * ceil_div(count, hardware_.columns);
+      const bool skips_little = copy.from.stride[kX] <= 2 * count * spacing;
+      return tiles <= count / 2 && skips_little && select_along_rows(copy);
+    }
+    const Copy pixels = copy.in_order({kX, kC, kNoAxis});
+    finish(selection({}, pixels.from, pixels.to), pixels);
+    return true;
   }
-  return std::nullopt;
-}
 
-// Undoes the split into rows, where both sides run on from one row to the next.
-void merge_rows(Layer& copy) {
-  std::vector<View*> views{&copy.inputs[0], &copy.output};
-  if (copy.piece) views.push_back(&copy.piece->view);
-  if (copy.inputs[0].extent != copy.output.extent ||
-      !std::ranges::all_of(views, [](const View* view) {
-        return view->stride[kY] == view->stride[kX] * view->extent[kX];
-      })) {
-    return;
+  // Slides a window along rows of single bytes, with a tap for each byte of an output pixel.
+  bool select_along_rows(const Copy& copy) {
+    const View& from = copy.from;
+    const int64_t span = (from.extent[kC] - 1) * from.stride[kC] + 1;
+    if (span > kLongestWindow) return false;
+    View rows = reordered(from, {kY, kNoAxis, kNoAxis});
+    rows.extent[kX] = (from.extent[kX] - 1) * from.stride[kX] + span;
+    rows.stride[kX] = 1;
+    const WindowAxis taps{.size = static_cast<int32_t>(from.extent[kC]),
+                          .stride = static_cast<int32_t>(from.stride[kX]),
+                          .dilation = static_cast<int32_t>(from.stride[kC])};
+    finish(selection({{}, taps}, rows, copy.to), copy);
+    return true;
   }
-  for (View* view : views) view->extent[kX] *= std::exchange(view->extent[kY], 1);
-}
+
+  // A matrix takes two steps: the array interleaves its rows in bands, and a copy then moves one
+  // band's bytes at a time. With bands of the square root of the lanes, both take equally long.
+  void transpose(const Copy& copy) {
+    const auto band = static_cast<int32_t>(std::sqrt(hardware_.columns));
+    const int64_t rows = copy.to.extent[kC], columns = copy.to.extent[kX];
+    if (copy.to.extent[kY] > 1 || copy.from.stride[kX] != 1 || band <= 2 ||
+        std::min(rows, columns) < band || rows * columns < band * kLeastBytes) {
+      return;
+    }
+    Copy bands = copy.with([&](View view) {
+      view.extent = {rows / band, columns, band};
+      view.stride[kY] = band * view.stride[kC];
+      return view;
+    });
+    bands.from = dense_view(network_.add_buffer(volume(bands.to.extent)), bands.to.extent);
+    add(selection({{.size = band, .stride = band}, {}}, reordered(copy.from, {kC, kX, kNoAxis}),
+                  bands.from));
+    finish_plainly(bands);
+    if (rows % band == 0) return;
+    finish_plainly(copy.with([&](View view) {
+      view.extent[kC] = rows % band;
+      view.offset += (rows - view.extent[kC]) * view.stride[kC];
+      return view;
+    }));
+  }
+
+  void add(std::unique_ptr<Layer> layer) {
+    layer->phase = original_.phase;
+    layer->report = original_.report;
+    layers_.push_back(std::move(layer));
+  }
+
+  // Adds a layer that writes the destination of `part`.
+  void finish(std::unique_ptr<Layer> layer, const Copy& part) {
+    layer->stage.table = original_.stage.table;
+    layer->piece = part.piece;
+    add(std::move(layer));
+  }
+
+  void finish_plainly(const Copy& part) { finish(make_copy(part.from, part.to), part); }
+
+  Network& network_;
+  const Hardware& hardware_;
+  const Layer& original_;
+  Layers layers_;
+};
 
 }  // namespace
 
 void permute_on_array(Network& network, const Hardware& hardware) {
+  Layers layers;
   for (std::unique_ptr<Layer>& layer : network.layers) {
-    const auto* copy = dynamic_cast<const Elementwise*>(layer.get());
-    if (copy == nullptr || !copy->is_copy() || copy->inputs[0].extent != copy->output.extent)
-      continue;
-
-    Elementwise merged;
-    merged.inputs = copy->inputs;
-    merged.output = copy->output;
-    merged.piece = copy->piece;
-    merge_rows(merged);
-    const std::optional<Selection> selection =
-        find_selection(merged.inputs[0], merged.output, hardware);
-    if (!selection) continue;
-
-    const View output = reordered(merged.output, selection->order);
-    auto convolution = std::make_unique<Convolution>(selection->window, Encoding{},
-                                                     Weights::identity(output.extent[kC]));
-    convolution->inputs = {selection->input};
-    convolution->output = output;
-    convolution->stage.table = copy->stage.table;
-    convolution->phase = copy->phase;
-    convolution->report = copy->report;
-    if (merged.piece)
-      convolution->piece = {merged.piece->tensor, reordered(merged.piece->view, selection->order)};
-    layer = std::move(convolution);
+    Layers replacement;
+    if (layer->is_copy() && layer->inputs[0].extent == layer->output.extent) {
+      replacement = Permuter(network, hardware, *layer).replacement();
+    }
+    if (replacement.empty()) layers.push_back(std::move(layer));
+    std::ranges::move(replacement, std::back_inserter(layers));
   }
+  network.layers = std::move(layers);
 }
 
 }  // namespace systolix

@@ -18,7 +18,7 @@ bool Descent::go_on(const std::optional<Outcome>& outcome) {
   if (!outcome) return true;
   if (best_ && outcome->cycles >= best_->cycles) {
     // The cycles may fall again, once the tiles are small enough for banks of their own.
-    return ++failures_ < patience_ * (outcome->blocks ? 3 : 1);
+    return ++failures_ < (outcome->blocks ? 6 : patience_);
   }
   best_ = outcome;
   failures_ = 0;
