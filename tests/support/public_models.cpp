@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "cli/npy.h"
 #include "core/file.h"
 #include "frontend/import.h"
 #include "tests/support/test.h"
@@ -15,28 +16,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A C-order .npy file ends with its elements.
-Value read_array(const fs::path& path, const Tensor& tensor) {
-  const std::vector<uint8_t> file = read_file(path);
-  REQUIRE(std::ssize(file) > tensor.byte_size());
-  return {tensor.type, tensor.shape,
-          Bytes(std::vector(file.end() - tensor.byte_size(), file.end()))};
-}
-
-Shape array_shape(const fs::path& path) {
-  std::istringstream text(read_text_file(path));
-  text.ignore(1024, '(');
-  Shape shape;
-  for (int32_t extent = 0; text >> extent; text.ignore()) shape.push_back(extent);
-  return shape;
-}
-
-std::vector<Value> read_arrays(const fs::path& folder, std::string_view stem, const Graph& graph,
-                               const std::vector<Port>& ports) {
-  std::vector<Value> values(ports.size());
-  for (size_t k = 0; k < ports.size(); ++k) {
-    values[k] =
-        read_array(folder / fmt::format("{}_{}.npy", stem, k), graph.tensors[ports[k].tensor]);
+std::vector<Value> read_arrays(const fs::path& folder, std::string_view stem, size_t count) {
+  std::vector<Value> values;
+  values.reserve(count);
+  for (size_t k = 0; k < count; ++k) {
+    const cli::NpyArray array = cli::read_npy(folder / fmt::format("{}_{}.npy", stem, k));
+    values.push_back({array.type.value(), array.shape, array.bytes});
   }
   return values;
 }
@@ -66,12 +51,11 @@ std::vector<fs::path> public_model_folders() {
 }
 
 PublicModel load_public_model(const fs::path& folder) {
-  const ImportOptions options{{{"", array_shape(folder / "noise/input_0.npy")}}, {}};
+  const ImportOptions options{{{"", cli::read_npy(folder / "noise/input_0.npy").shape}}, {}};
   PublicModel model{import_model(folder / "model.tflite", options), {}};
   for (const char* name : {"smooth", "noise"}) {
-    model.cases.push_back({name,
-                           read_arrays(folder / name, "input", model.graph, model.graph.inputs),
-                           read_arrays(folder / name, "output", model.graph, model.graph.outputs),
+    model.cases.push_back({name, read_arrays(folder / name, "input", model.graph.inputs.size()),
+                           read_arrays(folder / name, "output", model.graph.outputs.size()),
                            read_fingerprints(folder / name / "tensors.tsv")});
   }
   return model;
