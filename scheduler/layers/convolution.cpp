@@ -143,23 +143,29 @@ void Convolution::pack_weights(const WeightRecipe& recipe, int64_t group, int64_
        pixel * recipe.pixel_stride < first_byte + used_rows; ++pixel) {
     const int64_t pixel_row = pixel * recipe.pixel_stride - first_byte;
     const int64_t end_row = std::min(used_rows, pixel_row + recipe.pixel_stride);
-    for (int64_t lane = 0; lane < lanes; ++lane) {
+    // A run of lanes reads the same inputs. It ends with a folded pixel or a group of channels.
+    for (int64_t lane = 0, run = 0; lane < lanes; lane += run) {
+      const int64_t channel = recipe.channel(group, lane, hardware);
+      const int64_t own_group = channel / group_outputs();
+      const int64_t end_channel =
+          std::min(recipe.channels.end(), (own_group + 1) * group_outputs());
+      run = std::min(lanes - lane, end_channel - channel);
+
       int64_t column = pixel - recipe.folded_pixel(group, lane, hardware) * window.stride;
       if (window.dilation > 1)
         column = column % window.dilation == 0 ? column / window.dilation : -1;
       if (column < 0 || column >= recipe.taps[kX].count) continue;
 
-      const int64_t channel = recipe.channel(group, lane, hardware);
-      const int64_t first_input = groups_ == 1 ? 0 : channel / group_outputs() * depth;
-      const int64_t depth_row = pixel_row + first_input - recipe.first_channel;  // of weight 0
+      const int64_t depth_row =
+          pixel_row + own_group * depth - recipe.first_channel;  // of weight 0
       const int64_t kernel =
           ((channel * along(kY).size + kernel_y) * window.size + recipe.taps[kX].begin + column) *
           depth;
       const int64_t first = std::max<int64_t>(0, depth_row + recipe.taps[kC].begin);
       const int64_t end = std::min(end_row, depth_row + recipe.taps[kC].end());
       if (first >= end) continue;
-      weights_.copy({kernel + first - depth_row, end - first},
-                    rows + first * hardware.columns + lane, hardware.columns);
+      weights_.copy_to_columns({kernel + first - depth_row, end - first}, run, volume(taps()),
+                               rows + first * hardware.columns + lane, hardware.columns);
     }
   }
 }

@@ -15,13 +15,17 @@ struct Weights {
   // As the weight stream holds it.
   uint8_t operator[](int64_t index) const { return bytes.data()[index] ^ sign_flip(); }
 
-  // The same for consecutive weights, which go `stride` bytes apart.
-  void copy(Span indices, uint8_t* to, int64_t stride) const {
+  // The same for runs of weights that start `spacing` apart. Each goes down a column of `to`.
+  void copy_to_columns(Span first_run, int64_t runs, int64_t spacing, uint8_t* to,
+                       int64_t row_bytes) const {
     // The compiler must assume that a store of a byte changes any member.
     const uint8_t flip = sign_flip();
-    for (const uint8_t byte : std::span(bytes.data() + indices.begin, indices.count)) {
-      *to = byte ^ flip;
-      to += stride;
+    const uint8_t* from = bytes.data() + first_run.begin;
+    for (int64_t column = 0; column < runs; ++column) {
+#pragma GCC unroll 8
+      for (int64_t row = 0; row < first_run.count; ++row) {
+        to[row * row_bytes + column] = from[column * spacing + row] ^ flip;
+      }
     }
   }
 

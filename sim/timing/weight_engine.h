@@ -17,10 +17,9 @@ class Credit {
 
   // Callers never go back.
   Cycle from(int64_t granted) {
-    while (freed_.front().beats < granted - lead_beats_) {
-      if (freed_.size() == 1) return kUnknown;
-      freed_.pop_front();
-    }
+    const int64_t needed = granted - lead_beats_;
+    if (freed_.back().beats < needed) return kUnknown;
+    while (freed_.front().beats < needed) freed_.pop_front();
     return freed_.front().from;
   }
 
@@ -66,7 +65,7 @@ class WeightEngine {
       spans_.push_back({queue_.fresh(), kUnknown});
     }
     const int64_t beats = splitter_.take();
-    bursts_.push_back({granted_, bus.read(cycle, beats)});
+    bursts_.push_back({granted_, granted_ + beats, bus.read(cycle, beats)});
     granted_ += beats;
     granted_at_ = cycle;
     spans_.back().end = cycle;
@@ -78,7 +77,7 @@ class WeightEngine {
   // When the stream's first `beats` have arrived. Callers never go back.
   Cycle arrival(int64_t beats, const Bus& bus) {
     if (!has_granted(beats)) return kUnknown;
-    while (bursts_.size() > 1 && bursts_[1].beats_before < beats) bursts_.pop_front();
+    while (bursts_.front().beats_after < beats) bursts_.pop_front();
     return bus.arrival(bursts_.front().slot, beats - bursts_.front().beats_before);
   }
 
@@ -91,6 +90,7 @@ class WeightEngine {
  private:
   struct Burst {
     int64_t beats_before = 0;
+    int64_t beats_after = 0;
     Bus::Slot slot;
   };
 
