@@ -170,8 +170,9 @@ Shape broadcast_shapes(const Shape& a, const Shape& b) {
   const Shape& shorter = a.size() > b.size() ? b : a;
   auto extent = shape.end() - std::ssize(shorter);
   for (const int32_t other : shorter) {
-    require(*extent == other || *extent == 1 || other == 1, "cannot broadcast {} with {}",
-            to_string(a), to_string(b));
+    if (*extent != other && *extent != 1 && other != 1) {
+      fail("invalid-model", "cannot broadcast {} with {}", to_string(a), to_string(b));
+    }
     if (*extent == 1) *extent = other;
     ++extent;
   }

@@ -248,8 +248,9 @@ void verify(const Graph& graph) {
       check_operands(graph, op);
       const std::vector<Shape> shapes = infer_shapes(graph, op);
       for (size_t i = 0; i < shapes.size(); ++i) {
-        require(graph.output(op, i).shape == shapes[i], "gives {}, not {}", to_string(shapes[i]),
-                to_string(graph.output(op, i).shape));
+        if (graph.output(op, i).shape == shapes[i]) continue;
+        fail("invalid-model", "gives {}, not {}", to_string(shapes[i]),
+             to_string(graph.output(op, i).shape));
       }
     }
     current = nullptr;
