@@ -1,3 +1,5 @@
+find_package(hwy REQUIRED)
+
 add_library(systolix_kernels
   axis_map.cpp
   binary.cpp
@@ -15,4 +17,4 @@ add_library(systolix_kernels
   resize.cpp
   unary.cpp
 )
-target_link_libraries(systolix_kernels PUBLIC systolix_core)
+target_link_libraries(systolix_kernels PUBLIC systolix_core PRIVATE hwy::hwy)

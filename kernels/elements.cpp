@@ -2,6 +2,8 @@
 
 #include <functional>
 
+#include "kernels/vectorized.h"
+
 namespace systolix {
 
 std::vector<int64_t> to_integers(const Value& value) {
@@ -20,9 +22,19 @@ Value from_integers(const Tensor& tensor, std::span<const int64_t> elements) {
 }
 
 std::vector<int16_t> centered(const Value& value, int32_t zero_point) {
-  const auto center = [zero_point](int32_t x) { return x - zero_point; };
-  return value.type == DataType::kInt8 ? map_to<int16_t>(value.bytes.as<int8_t>(), center)
-                                       : map_to<int16_t>(value.bytes.as<uint8_t>(), center);
+  std::vector<int16_t> results(value.bytes.size());
+  center(value, 0, zero_point, results);
+  return results;
+}
+
+void center(const Value& value, int64_t first, int32_t zero_point, std::span<int16_t> results) {
+  // With its top bit flipped, an int8 is the uint8 that is 128 more.
+  const uint8_t flip = value.type == DataType::kInt8 ? 0x80 : 0;
+  vectorized([=, bytes = value.bytes.data() + first] {
+    for (size_t i = 0; i < results.size(); ++i) {
+      results[i] = static_cast<int16_t>((bytes[i] ^ flip) - flip - zero_point);
+    }
+  });
 }
 
 }  // namespace systolix

@@ -56,4 +56,7 @@ Value from_integers(const Tensor& tensor, std::span<const int64_t> elements);
 // The elements of an 8-bit value, less `zero_point`.
 std::vector<int16_t> centered(const Value& value, int32_t zero_point);
 
+// The same for as many as fit, from `first` on.
+void center(const Value& value, int64_t first, int32_t zero_point, std::span<int16_t> results);
+
 }  // namespace systolix

@@ -5,12 +5,21 @@
 #include "kernels/block_copy.h"
 #include "kernels/dot_product.h"
 #include "kernels/elements.h"
+#include "kernels/vectorized.h"
 
 namespace systolix {
 namespace {
 
 // Rows multiplied at once: enough to reuse the weights, few enough to stay in the cache.
 constexpr int64_t kRowsAtOnce = 32;
+
+// A part of the output, which has a row for each pixel.
+struct Block {
+  int64_t first_row;
+  int64_t rows;
+  int64_t first_channel;
+  int64_t channels;
+};
 
 // Turns sums into output bytes.
 class OutputStage {
@@ -23,13 +32,28 @@ class OutputStage {
     bias_.resize(params.multipliers.size());
   }
 
-  void write(int64_t row, int64_t first_channel, std::span<const int32_t> sums) {
-    uint8_t* out = &bytes_[row * bias_.size() + first_channel];
-    for (size_t i = 0; i < sums.size(); ++i) {
-      const size_t channel = first_channel + i;
-      const auto sum = static_cast<int32_t>(int64_t{sums[i]} + bias_[channel]);
-      out[i] = static_cast<uint8_t>(params_.requantize(sum, channel));
-    }
+  // Uses up the sums, which lack their biases.
+  void write(Block block, Rows<int32_t> sums) {
+    const Rows<uint8_t> out{&bytes_[block.first_row * bias_.size() + block.first_channel],
+                            std::ssize(bias_)};
+    vectorized([=, bias = &bias_[block.first_channel], zero = params_.output_zero_point,
+                multipliers = &params_.multipliers[block.first_channel], range = params_.range,
+                scales = &params_.scales[block.first_channel], rounding = params_.rounding] {
+      const auto requantize = [&](const auto& scale) {
+        for (int64_t i = 0; i < block.rows; ++i) {
+          for (int64_t c = 0; c < block.channels; ++c) {
+            sums[i][c] = range.clamp(int64_t{scale(wrapping_add(sums[i][c], bias[c]), c)} + zero);
+          }
+          std::copy_n(sums[i], block.channels, out[i]);
+        }
+      };
+      if (rounding == Rounding::kLitert) {
+        requantize([&](int32_t sum, int64_t c) { return scale_litert(sum, scales[c]); });
+      } else {
+        requantize(
+            [&](int32_t sum, int64_t c) { return scale_double_rounding(sum, multipliers[c]); });
+      }
+    });
   }
 
   Value finish() { return make_value(output_, std::move(bytes_)); }
@@ -41,27 +65,39 @@ class OutputStage {
   std::vector<uint8_t> bytes_;
 };
 
-// Where the results of one matrix product go in the output.
-struct Block {
-  int64_t first_row;
-  int64_t rows;
-  int64_t first_channel;
+// An 8-bit operand, of which the product takes each element less the zero point.
+struct Operand {
+  Value value;
+  int32_t zero_point;
 };
+
+// The block's channels have `depth` weights each, from `first` on.
+PackedMatrix pack(const Operand& weights, int64_t first, int64_t depth, Block block) {
+  PackedMatrix packed(depth, block.channels);
+  std::vector<int16_t> column(packed.rows());
+  for (int64_t channel = 0; channel < block.channels; ++channel) {
+    center(weights.value, first + channel * depth, weights.zero_point,
+           std::span(column).first(depth));
+    packed.set_column(channel, column.data());
+  }
+  return packed;
+}
 
 // Multiplies `weights` with each row that load_row(row, destination) provides.
 template <typename LoadRow>
-void multiply(const LoadRow& load_row, const RowMatrix& weights, Block block, OutputStage& output) {
-  RowMatrix left(std::min(kRowsAtOnce, block.rows), weights.stride());
-  std::vector<int32_t> sums(left.rows() * weights.rows());
-  for (int64_t done = 0; done < block.rows; done += left.rows()) {
-    const int64_t first = block.first_row + done;
-    const int64_t count = std::min(left.rows(), block.rows - done);
-    for (int64_t i = 0; i < count; ++i) load_row(first + i, left.row(i));
-    dot_products(left, count, weights, sums.data());
-    for (int64_t i = 0; i < count; ++i) {
-      output.write(first + i, block.first_channel,
-                   std::span(sums).subspan(i * weights.rows(), weights.rows()));
-    }
+void multiply(const LoadRow& load_row, const PackedMatrix& weights, Block block,
+              OutputStage& output) {
+  const int64_t rows = std::min(kRowsAtOnce, block.rows);
+  std::vector<int16_t> left(rows * weights.rows());
+  std::vector<int32_t> sums(rows * weights.columns());
+  for (int64_t done = 0; done < block.rows; done += rows) {
+    const Block part{block.first_row + done, std::min(rows, block.rows - done), block.first_channel,
+                     block.channels};
+    for (int64_t i = 0; i < part.rows; ++i) load_row(part.first_row + i, &left[i * weights.rows()]);
+    std::ranges::fill(sums, 0);
+    add_dot_products({left.data(), weights.rows()}, part.rows, weights,
+                     {sums.data(), weights.columns()});
+    output.write(part, {sums.data(), weights.columns()});
   }
 }
 
@@ -107,67 +143,65 @@ class Taps {
   bool transposed_;
 };
 
-// The two operands, less their zero points.
-struct Operands {
-  std::vector<int16_t> input;
-  std::vector<int16_t> weights;
-};
-
-void convolve(const Graph& graph, const Operator& op, const Operands& operands,
+void convolve(const Graph& graph, const Operator& op, const Operand& input, const Operand& weights,
               OutputStage& output) {
   const Taps taps(graph, op);
-  const Shape& kernel = graph.input(op, 1).shape;
-  const int64_t depth = graph.input(op).shape[3];
+  const Shape& kernel = weights.value.shape;
+  const int64_t depth = input.value.shape[3];
   const int64_t group_depth = kernel[3];
   const int64_t groups = depth / group_depth;
-  const int64_t group_channels = kernel[0] / groups;
   const int64_t patch_size = group_depth * kernel[1] * kernel[2];
+  const std::vector<int16_t> pixels = centered(input.value, input.zero_point);
 
   for (int64_t group = 0; group < groups; ++group) {
     const auto load_patch = [&](int64_t pixel, int16_t* patch) {
       std::fill_n(patch, patch_size, 0);
       taps.for_each(pixel, [&](int64_t tap, int64_t source) {
-        std::copy_n(&operands.input[source * depth + group * group_depth], group_depth,
+        std::copy_n(&pixels[source * depth + group * group_depth], group_depth,
                     patch + tap * group_depth);
       });
     };
-    const int64_t first_channel = group * group_channels;
-    const RowMatrix weights(group_channels, patch_size,
-                            &operands.weights[first_channel * patch_size]);
-    multiply(load_patch, weights, {0, taps.output_pixels(), first_channel}, output);
+    const Block block{0, taps.output_pixels(), group * kernel[0] / groups, kernel[0] / groups};
+    multiply(load_patch, pack(weights, block.first_channel * patch_size, patch_size, block), block,
+             output);
   }
 }
 
 // The input must already have one channel for each output channel.
-void convolve_depthwise(const Graph& graph, const Operator& op, const Operands& operands,
-                        OutputStage& output) {
+void convolve_depthwise(const Graph& graph, const Operator& op, const Operand& input,
+                        const Operand& weights, OutputStage& output) {
   const Taps taps(graph, op);
   const int64_t channels = graph.output(op).shape[3];
-  std::vector<int32_t> sums(channels);
-  for (int64_t pixel = 0; pixel < taps.output_pixels(); ++pixel) {
+  const std::vector<int16_t> pixels = centered(input.value, input.zero_point);
+  const std::vector<int16_t> kernel = centered(weights.value, weights.zero_point);
+  std::vector<int32_t> sums(kRowsAtOnce * channels);
+  for (int64_t first = 0; first < taps.output_pixels(); first += kRowsAtOnce) {
+    const Block block{first, std::min(kRowsAtOnce, taps.output_pixels() - first), 0, channels};
     std::ranges::fill(sums, 0);
-    taps.for_each(pixel, [&](int64_t tap, int64_t source) {
-      const int16_t* x = &operands.input[source * channels];
-      const int16_t* w = &operands.weights[tap * channels];
-      for (int64_t c = 0; c < channels; ++c) {
-        sums[c] = static_cast<int32_t>(static_cast<uint32_t>(sums[c]) + x[c] * w[c]);
+    vectorized([&] {
+      for (int64_t i = 0; i < block.rows; ++i) {
+        taps.for_each(first + i, [&, sum = &sums[i * channels]](int64_t tap, int64_t source) {
+          const int16_t* x = &pixels[source * channels];
+          const int16_t* w = &kernel[tap * channels];
+          for (int64_t c = 0; c < channels; ++c) sum[c] = wrapping_add(sum[c], x[c] * w[c]);
+        });
       }
     });
-    output.write(pixel, 0, sums);
+    output.write(block, {sums.data(), channels});
   }
 }
 
 // Multiplies [batches, rows, depth] by [batches, channels, depth].
-void multiply_matrices(const Operands& operands, int64_t batches, int64_t channels,
-                       OutputStage& output) {
-  const int64_t depth = std::ssize(operands.weights) / batches / channels;
-  const int64_t rows = std::ssize(operands.input) / batches / depth;
+void multiply_matrices(const Operand& input, const Operand& weights, int64_t batches,
+                       int64_t channels, OutputStage& output) {
+  const int64_t depth = std::ssize(weights.value.bytes) / batches / channels;
+  const int64_t rows = std::ssize(input.value.bytes) / batches / depth;
   const auto load_row = [&](int64_t row, int16_t* destination) {
-    std::copy_n(&operands.input[row * depth], depth, destination);
+    center(input.value, row * depth, input.zero_point, std::span(destination, depth));
   };
   for (int64_t batch = 0; batch < batches; ++batch) {
-    const RowMatrix weights(channels, depth, &operands.weights[batch * channels * depth]);
-    multiply(load_row, weights, {batch * rows, rows, 0}, output);
+    const Block block{batch * rows, rows, 0, channels};
+    multiply(load_row, pack(weights, batch * channels * depth, depth, block), block, output);
   }
 }
 
@@ -221,26 +255,25 @@ ProductParams product_params(const Graph& graph, const Operator& op) {
 Value evaluate_product(const Graph& graph, const Operator& op, std::span<const Value> inputs) {
   const ProductParams params = product_params(graph, op);
   const Shape& shape = graph.output(op).shape;
-  const auto center = [&](const Value& input, const Value& weights) {
-    return Operands{centered(input, params.input_zero_point),
-                    centered(weights, params.weight_zero_point)};
-  };
+  Operand input{inputs[0], params.input_zero_point};
+  Operand weights{inputs[1], params.weight_zero_point};
   OutputStage output(
       params, graph.output(op),
       inputs.size() > 2 ? inputs[2].bytes.as<int32_t>() : std::span<const int32_t>());
 
   if (op.kind == OpKind::kFullyConnected) {
-    multiply_matrices(center(inputs[0], inputs[1]), 1, shape.back(), output);
+    multiply_matrices(input, weights, 1, shape.back(), output);
   } else if (op.kind == OpKind::kBatchMatMul) {
     const auto& options = op.get<MatMulOptions>();
-    multiply_matrices(center(matmul_operand(inputs[0], options.transpose_left, shape),
-                             matmul_operand(inputs[1], !options.transpose_right, shape)),
-                      element_count(std::span(shape).first(shape.size() - 2)), shape.back(),
-                      output);
+    input.value = matmul_operand(input.value, options.transpose_left, shape);
+    weights.value = matmul_operand(weights.value, !options.transpose_right, shape);
+    const int64_t batches = element_count(std::span(shape).first(shape.size() - 2));
+    multiply_matrices(input, weights, batches, shape.back(), output);
   } else if (op.kind == OpKind::kDepthwiseConv2d) {
-    convolve_depthwise(graph, op, center(repeat_channels(inputs[0], shape[3]), inputs[1]), output);
+    input.value = repeat_channels(input.value, shape[3]);
+    convolve_depthwise(graph, op, input, weights, output);
   } else {
-    convolve(graph, op, center(inputs[0], inputs[1]), output);
+    convolve(graph, op, input, weights, output);
   }
   return output.finish();
 }

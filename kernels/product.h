@@ -10,8 +10,8 @@
 namespace systolix {
 
 // sum = bias[c] + the sum of (x - input_zero_point) * (w - weight_zero_point), in 32 bits;
-// y = requantize(sum, c). In BATCH_MATMUL the right operand plays the weights, and there is no
-// bias.
+// y = the sum, scaled for channel c, plus output_zero_point and cut to the range. In BATCH_MATMUL
+// the right operand plays the weights, and there is no bias.
 struct ProductParams {
   int32_t input_zero_point = 0;
   int32_t weight_zero_point = 0;  // 0 where TFLite ignores the stored one
@@ -20,13 +20,6 @@ struct ProductParams {
   Rounding rounding = Rounding::kDouble;
   std::vector<double> scales;           // one for each output channel; what kLitert multiplies by
   std::vector<Multiplier> multipliers;  // the same, in fixed point
-
-  int32_t requantize(int32_t sum, size_t channel) const {
-    const int64_t scaled = rounding == Rounding::kLitert
-                               ? scale_litert(sum, scales[channel])
-                               : scale_double_rounding(sum, multipliers[channel]);
-    return range.clamp(scaled + output_zero_point);
-  }
 };
 
 ProductParams product_params(const Graph& graph, const Operator& op);

@@ -1,8 +1,6 @@
 add_subdirectory(rtl)
 add_subdirectory(systemc)
 
-find_package(hwy REQUIRED)
-
 add_library(systolix_sim
   hang.cpp
   isa/array.cpp
@@ -11,6 +9,7 @@ add_library(systolix_sim
   isa/output_stage.cpp
   isa/rules.cpp
   isa/source.cpp
+  isa/vector_lanes.cpp
   isa/weight_stream.cpp
   probes.cpp
   random/builder.cpp
@@ -25,7 +24,9 @@ add_library(systolix_sim
   rtl_device.cpp
   timing.cpp
 )
-target_link_libraries(systolix_sim PUBLIC systolix_kernels systolix_rtl_sim PRIVATE hwy::hwy)
+target_link_libraries(systolix_sim PUBLIC systolix_kernels systolix_rtl_sim)
+# For the pragma in isa/lanes.h; it needs no library.
+target_compile_options(systolix_sim PRIVATE -fopenmp-simd)
 target_compile_definitions(systolix_sim PRIVATE
   SYSTOLIX_SYSTEMC_ENGINE="$<TARGET_FILE_NAME:systolix_systemc_engine>"
 )

@@ -29,7 +29,7 @@ systolix_embed(systolix_export embedded_driver ${driver} ${driver_files})
 
 # The kernels, and the parts of core that they need.
 set(patterns kernels/[a-z]*.h kernels/[a-z]*.cpp runtime/host/[a-z]*.h runtime/host/[a-z]*.cpp
-             runtime/host/fmt/[a-z]*.h core/limits.h core/arithmetic.h core/options.h)
+             runtime/host/*/[a-z]*.h core/limits.h core/arithmetic.h core/options.h)
 foreach(name error graph move_shapes op_kind options_codec quantized shapes value)
   list(APPEND patterns core/${name}.h core/${name}.cpp)
 endforeach()

@@ -1,69 +1,75 @@
 #include "sim/isa/array.h"
 
-// Highway includes this file again for each instruction set.
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "sim/isa/array.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+#include <bit>
 
-HWY_BEFORE_NAMESPACE();
-namespace systolix::isa_model::HWY_NAMESPACE {
+#include "kernels/vectorized.h"
 
-namespace hn = hwy::HWY_NAMESPACE;
-using Int32s = hn::CappedTag<int32_t, kLaneBlock>;
-
-void convolve(std::span<const Operand> operands, const int32_t* weights, int rows, size_t lanes,
-              int32_t* sums) {
-  const Int32s d;
-  for (const Operand& operand : operands) {
-    for (size_t lane = 0; lane < lanes; lane += hn::Lanes(d)) {
-      const auto product = [&](int row) HWY_ATTR {
-        return hn::Mul(hn::Set(d, operand.values[row]), hn::LoadU(d, weights + row * lanes + lane));
-      };
-      auto sum = hn::LoadU(d, sums + lane);
-      for (int row = 0; row < rows; row += 2) {
-        sum = hn::Add(sum, hn::Add(product(row), product(row + 1)));
-      }
-      hn::StoreU(sum, d, sums + lane);
-    }
-    sums += lanes;
-  }
-}
-
-void filter(const Operand* operands, size_t results, size_t step, const int32_t* weights, int taps,
-            size_t lanes, int32_t* sums) {
-  const Int32s d;
-  const hn::Rebind<int8_t, Int32s> bytes;
-  for (size_t n = 0; n < results; ++n, sums += lanes) {
-    for (size_t lane = 0; lane < lanes; lane += hn::Lanes(d)) {
-      auto sum = hn::LoadU(d, sums + lane);
-      for (int tap = 0; tap < taps; ++tap) {
-        const auto x = hn::PromoteTo(d, hn::LoadU(bytes, &operands[n * step + tap].values[lane]));
-        sum = hn::Add(sum, hn::Mul(x, hn::LoadU(d, weights + tap * lanes + lane)));
-      }
-      hn::StoreU(sum, d, sums + lane);
-    }
-  }
-}
-
-}  // namespace systolix::isa_model::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
-
-#if HWY_ONCE
 namespace systolix::isa_model {
 
-HWY_EXPORT(convolve);
-HWY_EXPORT(filter);
+Array::Array(const Hardware& hardware)
+    : rows_(hardware.rows),
+      columns_(hardware.columns),
+      line_taps_(hardware.line_taps),
+      weights_(rows_ * columns_ + kLaneBlock),
+      packed_(rows_, columns_) {}
 
-void convolve_line(std::span<const Operand> operands, const int32_t* weights, int rows, int lanes,
-                   int32_t* sums) {
-  HWY_DYNAMIC_DISPATCH(convolve)(operands, weights, rows, lanes, sums);
+void Array::take_weights(const isa::Compute& op, WeightStream& stream) {
+  const std::span<const uint8_t> stored = stream.take_rows(rows_);
+  vectorized([this, stored, zero = op.zero, weights = weights_.data()] {
+    for_each_lane(std::ssize(stored),
+                  [=](int64_t i) { weights[i] = int16_t(int8_t(stored[i]) - zero); });
+    for (int column = 0; column < columns_; column += kLaneBlock) {
+      for (int row = 0; row < rows_; row += 2) {
+        packed_.set_pairs(row, column, weights_of(row) + column, weights_of(row + 1) + column);
+      }
+    }
+  });
+  if (op.op == isa::ComputeOp::kDepthwise) check_kernel(op);
 }
 
-void filter_line(const Operand* operands, int results, int step, const int32_t* weights, int taps,
-                 int lanes, int32_t* sums) {
-  HWY_DYNAMIC_DISPATCH(filter)(operands, results, step, weights, taps, lanes, sums);
+void Array::check_kernel(const isa::Compute& op) const {
+  for (int row = 0; row < rows_; ++row) {
+    const bool is_outside = row / line_taps_ > op.lead_y || row % line_taps_ > op.lead_x;
+    if (is_outside && lanes_with_weight(row) != 0) {
+      fault("weight-stream", "weight row {} lies outside the kernel, but does not equal `zero`",
+            row);
+    }
+  }
+}
+
+LaneMask Array::lanes_with_weight(int row) const {
+  LaneMask mask = 0;
+  for (int lane = 0; lane < columns_; ++lane) {
+    mask |= LaneMask{weights_of(row)[lane] != 0} << lane;
+  }
+  return mask;
+}
+
+void Array::convolve(Operands steps, Sums sums) const {
+  add_dot_products({steps.values.first, steps.lanes()}, steps.count, packed_, sums.values);
+  const LaneMask all_rows = lane_range(0, rows_);
+  for (int n = 0; n < steps.count; ++n) {
+    for (LaneMask rows = steps.undefined[n] & all_rows; rows != 0; rows &= rows - 1) {
+      sums.undefined[n] |= lanes_with_weight(std::countr_zero(rows));
+    }
+  }
+}
+
+void Array::filter(const isa::Compute& op, int lines_up, Operands line, Sums sums) const {
+  vectorized([=, this, taps = op.lead_x + 1, step = op.skip_x + 1] {
+    const LaneMask all_columns = lane_range(0, columns_);
+    for (int tap = 0; tap < taps; ++tap) {
+      const int row = lines_up * line_taps_ + tap;
+      const int16_t* w = weights_of(row);
+      for (int n = 0, columns = columns_; n < sums.count; ++n) {
+        const int16_t* x = line.values[n * step + tap];
+        int32_t* sum = sums.values[n];
+        for_each_lane(columns, [=](int64_t c) { sum[c] = wrapping_add(sum[c], x[c] * w[c]); });
+        const LaneMask undefined = line.undefined[n * step + tap] & all_columns;
+        if (undefined != 0) sums.undefined[n] |= undefined & lanes_with_weight(row);
+      }
+    }
+  });
 }
 
 }  // namespace systolix::isa_model
-#endif

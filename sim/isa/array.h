@@ -1,19 +1,37 @@
-// The array's arithmetic, on the widest vector instructions that this CPU has. `weights` is a
-// matrix with `lanes` to a row, `lanes` is a multiple of kLaneBlock, and sums wrap.
 #pragma once
 
-#include <span>
+#include <vector>
 
+#include "core/isa.h"
+#include "core/target.h"
 #include "sim/isa/lanes.h"
+#include "sim/isa/weight_stream.h"
 
 namespace systolix::isa_model {
 
-// sums[n][c] += sum over r of operands[n][r] * weights[r][c]. `rows` is even.
-void convolve_line(std::span<const Operand> operands, const int32_t* weights, int rows, int lanes,
-                   int32_t* sums);
+// The array of multipliers, with one tile's weights. An undefined operand does no harm where its
+// weight is zero.
+class Array {
+ public:
+  explicit Array(const Hardware& hardware);
 
-// sums[n][c] += sum over j < taps of operands[n * step + j][c] * weights[j][c], for n < results.
-void filter_line(const Operand* operands, int results, int step, const int32_t* weights, int taps,
-                 int lanes, int32_t* sums);
+  void take_weights(const isa::Compute& op, WeightStream& stream);
+
+  void convolve(Operands steps, Sums sums) const;
+
+  // Adds one line's share of a depthwise kernel, which lies `lines_up` above the results' line.
+  void filter(const isa::Compute& op, int lines_up, Operands line, Sums sums) const;
+
+ private:
+  const int16_t* weights_of(int64_t row) const { return &weights_[row * columns_]; }
+  LaneMask lanes_with_weight(int row) const;
+  void check_kernel(const isa::Compute& op) const;
+
+  int rows_;
+  int columns_;
+  int line_taps_;
+  std::vector<int16_t> weights_;  // less their zero point, and with a block to spare
+  PackedMatrix packed_;           // the same, for `convolve`
+};
 
 }  // namespace systolix::isa_model

@@ -1,57 +1,43 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "core/isa.h"
 #include "core/target.h"
+#include "sim/isa/array.h"
 #include "sim/isa/output_stage.h"
 #include "sim/isa/source.h"
 #include "sim/isa/weight_stream.h"
 
 namespace systolix::isa_model {
 
-// Runs the loop nest of docs/instruction-set.md, a line of pixels at a time.
+// Runs the loop nest of docs/instruction-set.md, a few lines of pixels at a time.
 class ComputeEngine {
  public:
-  ComputeEngine(const Hardware& hardware, std::span<uint8_t> scratchpad, WeightStream& weights);
+  ComputeEngine(const Hardware& hardware, Scratchpad& scratchpad);
 
-  void execute(const isa::Compute& op);
+  // Nothing that an earlier run left behind is defined.
+  void start_run();
+  void execute(const isa::Compute& op, WeightStream& stream);
 
-  int64_t steps() const { return steps_; }
+  int64_t steps() const { return steps_; }  // of this run
 
  private:
-  // Vectors of sums, `lanes_` apart, and the lanes of each that hold no defined value.
-  struct Sums {
-    std::vector<int32_t> values;
-    std::vector<LaneMask> undefined;
-  };
-  struct SumLine {
-    int32_t* values;
-    std::span<LaneMask> undefined;
-  };
-
+  void take_rows(const isa::Compute& op, Tile tile, WeightStream& stream);
   void run_tile(const isa::Compute& op, Tile tile);
-  void take_weights(const isa::Compute& op);
-  std::span<Operand> line_buffer(const isa::Compute& op, int y);
-  SumLine slice(Sums& sums, int first, int count) const;
-  void initialize(const isa::Compute& op, SumLine sums) const;
-  void convolve(std::span<const Operand> line, SumLine sums) const;
-  void filter(const isa::Compute& op, int y, SumLine sums);
-  void combine(const isa::Compute& op, Tile tile, int y, bool starts, SumLine sums);
-  void write(const isa::Compute& op, int group, int result_y, SumLine sums);
-  LaneMask lanes_with_weight(int row) const;
+  void run_depthwise_tile(const isa::Compute& op, Tile tile);
+  Sums begin_sums(const isa::Compute& op, Tile tile, int first_line, int lines);
+  void write(const isa::Compute& op, int group, int first_line, Sums sums);
 
   Hardware hardware_;
   int lanes_;
-  std::span<uint8_t> scratchpad_;
-  WeightStream& stream_;
+  Scratchpad& scratchpad_;
+  Array array_;
   OutputStage output_stage_;
-  std::vector<int32_t> weights_;  // less their zero point
   Lanes<int32_t> biases_{};
-  std::vector<Operand> line_buffers_;
-  Sums accumulators_;
-  Sums results_;  // of a line on its way to the output stage
+  VectorMemory<int16_t> operands_;
+  VectorMemory<int32_t> accumulators_;
+  VectorMemory<int32_t> results_;  // on their way to the output stage
   int64_t steps_ = 0;
 };
 

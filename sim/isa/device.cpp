@@ -1,5 +1,5 @@
 #include <cstring>
-#include <random>
+#include <map>
 
 #include "core/hazards.h"
 #include "sim/isa/compute_engine.h"
@@ -8,17 +8,6 @@
 namespace systolix {
 namespace isa_model {
 namespace {
-
-// The scratchpad holds noise at the start, so that a program cannot rely on what it never wrote.
-std::vector<uint8_t> noise(size_t bytes) {
-  std::mt19937 random;  // NOLINT(cert-msc*): runs are repeatable on purpose
-  std::vector<uint8_t> result(bytes);
-  for (size_t at = 0; at + sizeof(uint32_t) <= bytes; at += sizeof(uint32_t)) {
-    const auto word = static_cast<uint32_t>(random());
-    std::memcpy(&result[at], &word, sizeof(word));
-  }
-  return result;
-}
 
 // Begins the message of any fault in `action` with the instruction's name.
 template <typename Instruction, typename Action>
@@ -34,12 +23,16 @@ void blaming(const Instruction& instruction, size_t index, Action action) {
 // One run. Transfers go as early as their tokens allow, and compute instructions one at a time.
 class Run {
  public:
-  Run(const Hardware& hardware, const Streams& streams, const Regions& regions)
+  Run(const Hardware& hardware, const Streams& streams, const Regions& regions,
+      Scratchpad& scratchpad, ComputeEngine& engine)
       : streams_(streams),
         regions_(regions),
-        scratchpad_(noise(hardware.scratchpad_bytes)),
+        scratchpad_(scratchpad),
         weights_(streams.weights, region(isa::Region::kConstants), hardware),
-        engine_(hardware, scratchpad_, weights_) {}
+        engine_(engine) {
+    scratchpad_.forget();
+    engine_.start_run();
+  }
 
   // Returns the index of the compute instruction that ran, or nothing once the run is over.
   std::optional<size_t> advance() {
@@ -49,9 +42,6 @@ class Run {
     check_end();
     return std::nullopt;
   }
-
-  std::span<const uint8_t> scratchpad() const { return scratchpad_; }
-  int64_t steps() const { return engine_.steps(); }
 
  private:
   std::span<uint8_t> region(isa::Region name) const { return regions_[static_cast<size_t>(name)]; }
@@ -75,7 +65,7 @@ class Run {
     if (op.load_tokens > load_tokens_ || op.store_tokens > store_tokens_) return false;
     load_tokens_ -= op.load_tokens;
     store_tokens_ -= op.store_tokens;
-    blaming(op, computes_done_, [&] { engine_.execute(op); });
+    blaming(op, computes_done_, [&] { engine_.execute(op, weights_); });
     ++compute_tokens_;
     ++computes_done_;
     return true;
@@ -87,12 +77,15 @@ class Run {
       fault("illegal-instruction", "it overwrites the program");
     }
     const int64_t bytes = int64_t{op.length} * op.rows * op.planes;
-    if (op.address + bytes > std::ssize(scratchpad_)) {
+    if (op.address + bytes > scratchpad_.size()) {
       fault("out-of-range", "{} bytes at {} lie outside the scratchpad's {}", bytes, op.address,
             scratchpad_.size());
     }
     const std::span<uint8_t> external = region(op.region);
-    uint8_t* on_chip = &scratchpad_[op.address];
+    if (const auto unwritten = loads ? std::nullopt : scratchpad_.first_unwritten(op.address, bytes)) {
+      fault("undefined-value", "it stores the byte at {}, which was never written", *unwritten);
+    }
+    uint8_t* on_chip = scratchpad_.write(op.address, bytes);
     for (int plane = 0; plane < op.planes; ++plane) {
       for (int row = 0; row < op.rows; ++row, on_chip += op.length) {
         const int64_t offset =
@@ -129,9 +122,9 @@ class Run {
 
   const Streams& streams_;
   const Regions& regions_;
-  std::vector<uint8_t> scratchpad_;
+  Scratchpad& scratchpad_;
   WeightStream weights_;
-  ComputeEngine engine_;
+  ComputeEngine& engine_;
   size_t transfers_done_ = 0;
   size_t computes_done_ = 0;
   int64_t load_tokens_ = 0;
@@ -142,31 +135,51 @@ class Run {
 class IsaDevice : public Device {
  public:
   IsaDevice(const Hardware& hardware, ProbedTensors* probed)
-      : hardware_(hardware), probed_(probed) {}
+      : hardware_(hardware),
+        probed_(probed),
+        scratchpad_(hardware.scratchpad_bytes),
+        engine_(hardware, scratchpad_) {}
 
   Counters run(const Segment& segment, const Regions& regions, const Progress& progress) override {
-    const Streams streams =
-        decode_streams(regions[static_cast<size_t>(isa::Region::kConstants)], segment, hardware_);
-    check_hazards(streams, hardware_);
     std::multimap<size_t, const Probe*> probes;
     if (probed_ != nullptr) {
       for (const Probe& probe : segment.probes) probes.emplace(probe.instruction, &probe);
     }
 
-    Run run(hardware_, streams, regions);
+    const auto constants = regions[static_cast<size_t>(isa::Region::kConstants)];
+    Run run(hardware_, checked_streams(segment, constants), regions, scratchpad_, engine_);
     auto probe = probes.begin();
     while (const std::optional<size_t> finished = run.advance()) {
       for (; probe != probes.end() && probe->first == finished; ++probe) {
-        collect(*probe->second, run.scratchpad(), *probed_);
+        collect(*probe->second, scratchpad_.bytes(), *probed_);
       }
-      if (progress) progress(run.steps());
+      if (progress) progress(engine_.steps());
     }
     return {};
   }
 
  private:
+  using Encoding = std::array<std::string, 3>;
+
+  // Decoding and checking take as long as a small model's run, so each is done only once.
+  const Streams& checked_streams(const Segment& segment, std::span<const uint8_t> constants) {
+    const auto bytes_of = [&](ByteRange range) {
+      return std::string(reinterpret_cast<const char*>(constants.data()) + range.start,
+                         range.size());
+    };
+    Encoding key{bytes_of(segment.weights), bytes_of(segment.transfers),
+                 bytes_of(segment.computes)};
+    if (const auto known = checked_.find(key); known != checked_.end()) return known->second;
+    Streams streams = decode_streams(constants, segment, hardware_);
+    check_hazards(streams, hardware_);
+    return checked_[std::move(key)] = std::move(streams);
+  }
+
   Hardware hardware_;
   ProbedTensors* probed_;
+  Scratchpad scratchpad_;
+  ComputeEngine engine_;
+  std::map<Encoding, Streams> checked_;
 };
 
 }  // namespace

@@ -4,16 +4,30 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <vector>
 
 #include "core/error.h"
+#include "kernels/dot_product.h"
 
 namespace systolix::isa_model {
 
 constexpr int kMaxLanes = 64;
 
+template <typename T>
+using Lanes = std::array<T, kMaxLanes>;
+
 // The model holds vectors in whole blocks of lanes, so that its loops need no remainders.
-constexpr int kLaneBlock = 16;
+constexpr int kLaneBlock = PackedMatrix::kPanelColumns;
 constexpr int padded_lanes(int lanes) { return std::max(lanes, kLaneBlock); }
+
+// Calls visit(lane) for the lanes of whole blocks. No call may depend on another.
+template <typename Visit>
+void for_each_lane(int64_t lanes, const Visit& visit) {
+  for (int64_t block = 0; block < lanes; block += kLaneBlock) {
+#pragma omp simd
+    for (int64_t lane = 0; lane < kLaneBlock; ++lane) visit(block + lane);
+  }
+}
 
 // A bit for each lane.
 using LaneMask = uint64_t;
@@ -26,14 +40,38 @@ constexpr LaneMask lane_range(int64_t first, int64_t end) {
   return below(end) & ~below(first);
 }
 
+// The vectors of consecutive steps. The hardware may hold anything in a lane that was never set, so
+// the model follows such lanes, and objects if one reaches a result.
 template <typename T>
-using Lanes = std::array<T, kMaxLanes>;
+struct Vectors {
+  Rows<T> values;
+  LaneMask* undefined = nullptr;  // for each vector
+  int count = 0;
 
-// The vector that one step reads. The hardware may read anything for a lane that lies outside the
-// scratchpad, so the model follows those lanes and objects if one reaches a result.
-struct Operand {
-  Lanes<int8_t> values{};
-  LaneMask undefined = 0;
+  int64_t lanes() const { return values.stride; }
+  Vectors part(int first, int length) const {
+    return {{values[first], values.stride}, undefined + first, length};
+  }
+};
+
+using Operands = Vectors<int16_t>;
+using Sums = Vectors<int32_t>;
+
+template <typename T>
+class VectorMemory {
+ public:
+  VectorMemory(int count, int lanes)
+      : lanes_(lanes), values_(static_cast<size_t>(count) * lanes), undefined_(count) {}
+
+  Vectors<T> part(int first, int count) {
+    return Vectors<T>{{values_.data(), lanes_}, undefined_.data()}.part(first, count);
+  }
+  void forget() { std::ranges::fill(undefined_, ~LaneMask{0}); }
+
+ private:
+  int lanes_;
+  std::vector<T> values_;
+  std::vector<LaneMask> undefined_;
 };
 
 template <typename... Args>

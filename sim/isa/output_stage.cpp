@@ -1,63 +1,71 @@
 #include "sim/isa/output_stage.h"
 
+#include "kernels/vectorized.h"
+
 namespace systolix::isa_model {
 namespace {
 
-int64_t scale(int32_t sum, int32_t multiplier, int shift, isa::Rounding rounding) {
-  const int64_t sign = sum >> 31;  // -1 or 0; a branch on it would be mispredicted half the time
-  const int64_t nudge = rounding == isa::Rounding::kOnce
-                            ? (shift > 0 ? sign : 0)
-                            : (shift > 31 ? (sign | 1) * (int64_t{1} << 30) : 0);
+// What rounding adds to a product before the shift, which depends only on the sum's sign.
+int64_t rounding_offset(bool is_negative, int shift, isa::Rounding rounding) {
   const auto half = static_cast<int64_t>((uint64_t{1} << shift) >> 1);
-  return (int64_t{sum} * multiplier + nudge + half) >> shift;
+  if (rounding == isa::Rounding::kOnce) return half - (is_negative && shift > 0 ? 1 : 0);
+  return half + (shift > 31 ? (is_negative ? -1 : 1) * (int64_t{1} << 30) : 0);
 }
 
 }  // namespace
-
-Lanes<int32_t> take_words(WeightStream& weights, int columns) {
-  Lanes<int32_t> words{};
-  for (int shift = 0; shift < 32; shift += 8) {
-    const uint8_t* row = weights.take_row();
-    for (int lane = 0; lane < columns; ++lane) words[lane] |= row[lane] << shift;
-  }
-  return words;
-}
 
 void OutputStage::use_unit_scale() {
   multipliers_.fill(1);
   shifts_.fill(0);
 }
 
-void OutputStage::take_scales(WeightStream& weights, int columns) {
-  multipliers_ = take_words(weights, columns);
-  const uint8_t* shifts = weights.take_row();
-  for (int lane = 0; lane < columns; ++lane) {
-    shifts_[lane] = shifts[lane];
-    if (multipliers_[lane] < 0 || shifts_[lane] > 63) {
+void OutputStage::take_scales(WeightStream& stream) {
+  multipliers_ = stream.take_words();
+  for (int lane = 0; const uint8_t shift : stream.take_rows(1)) {
+    if (multipliers_[lane] < 0 || shift > 63) {
       fault("weight-stream", "lane {} has a multiplier of 32 bits or a shift above 63", lane);
     }
+    shifts_[lane++] = shift;
   }
 }
 
-void OutputStage::take_table(WeightStream& weights) {
+void OutputStage::take_table(WeightStream& stream) {
   constexpr size_t kEntriesInRow = 256 / isa::kTableRows;
   auto& table = table_.emplace();
   for (size_t entry = 0; entry < table.size(); entry += kEntriesInRow) {
-    std::copy_n(weights.take_row(), kEntriesInRow, &table[entry]);
+    std::copy_n(stream.take_rows(1).begin(), kEntriesInRow, &table[entry]);
   }
 }
 
-void OutputStage::convert(const isa::Compute& op, const int32_t* sums,
-                          std::span<uint8_t> bytes) const {
-  const uint8_t flip = op.output_unsigned ? 0x80 : 0;
-  for (size_t lane = 0; lane < bytes.size(); ++lane) {
-    const int64_t value =
-        scale(sums[lane], multipliers_[lane], shifts_[lane], op.rounding) + op.output_zero;
-    bytes[lane] = std::min<int64_t>(std::max<int64_t>(value, op.output_min), op.output_max) ^ flip;
+Rows<const uint8_t> OutputStage::convert(const isa::Compute& op, Sums sums) {
+  const int64_t count = sums.count * sums.lanes();
+  bytes_.resize(std::max<size_t>(bytes_.size(), count));
+  vectorized([=, this, &op, bytes = bytes_.data()] {
+    Lanes<int64_t> if_negative;
+    Lanes<int64_t> otherwise;
+    for_each_lane(sums.lanes(), [&](int64_t c) {
+      if_negative[c] = rounding_offset(true, shifts_[c], op.rounding);
+      otherwise[c] = rounding_offset(false, shifts_[c], op.rounding);
+    });
+    const int64_t zero = op.output_zero;
+    const int64_t low = op.output_min;
+    const int64_t high = op.output_max;
+    for (int n = 0; n < sums.count; ++n) {
+      for_each_lane(sums.lanes(), [&, sum = sums.values[n]](int64_t c) {
+        const int64_t offset = sum[c] < 0 ? if_negative[c] : otherwise[c];
+        const int64_t value = ((int64_t{sum[c]} * multipliers_[c] + offset) >> shifts_[c]) + zero;
+        sum[c] = static_cast<int32_t>(std::min(std::max(value, low), high));
+      });
+    }
+    const uint8_t flip = op.output_unsigned ? 0x80 : 0;
+    for (int64_t i = 0; i < count; ++i) bytes[i] = sums.values.first[i] ^ flip;
+  });
+  if (op.lookup) {
+    if (!table_) fault("undefined-value", "it looks up a table that no set_table has loaded");
+    const auto& table = *table_;
+    for (uint8_t& byte : std::span(bytes_).first(count)) byte = table[byte];
   }
-  if (!op.lookup) return;
-  if (!table_) fault("undefined-value", "it looks up a table that no set_table has loaded");
-  for (uint8_t& byte : bytes) byte = (*table_)[byte];
+  return {bytes_.data(), sums.lanes()};
 }
 
 }  // namespace systolix::isa_model

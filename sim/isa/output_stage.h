@@ -1,7 +1,7 @@
 #pragma once
 
 #include <optional>
-#include <span>
+#include <vector>
 
 #include "core/isa.h"
 #include "sim/isa/lanes.h"
@@ -9,22 +9,22 @@
 
 namespace systolix::isa_model {
 
-// One little-endian int32 for each column, from four rows of the stream.
-Lanes<int32_t> take_words(WeightStream& weights, int columns);
-
 // Turns sums into bytes: scale, round, add the zero point, clamp and look up.
 class OutputStage {
  public:
   void use_unit_scale();
-  void take_scales(WeightStream& weights, int columns);
-  void take_table(WeightStream& weights);
+  void take_scales(WeightStream& stream);
+  void take_table(WeightStream& stream);
+  void forget_table() { table_.reset(); }
 
-  void convert(const isa::Compute& op, const int32_t* sums, std::span<uint8_t> bytes) const;
+  // Uses up the sums. The bytes last until the next call.
+  Rows<const uint8_t> convert(const isa::Compute& op, Sums sums);
 
  private:
   Lanes<int32_t> multipliers_{};
   Lanes<int32_t> shifts_{};
   std::optional<std::array<uint8_t, 256>> table_;
+  std::vector<uint8_t> bytes_;
 };
 
 }  // namespace systolix::isa_model

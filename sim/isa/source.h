@@ -1,10 +1,8 @@
 // The source side of a compute instruction: addresses, the window and interpolation's fractions.
 #pragma once
 
-#include <span>
-
 #include "core/isa.h"
-#include "sim/isa/lanes.h"
+#include "sim/isa/scratchpad.h"
 
 namespace systolix::isa_model {
 
@@ -15,9 +13,9 @@ struct Tile {
   int tap_x = 0;
 };
 
-// Reads the first `lanes` lanes of each step in line `y` of the tile.
-void read_line(const isa::Compute& op, Tile tile, int y, int lanes,
-               std::span<const uint8_t> scratchpad, std::span<Operand> line);
+// Fills `steps` with whole lines of the tile, from `first_y` on.
+void read_lines(const isa::Compute& op, Tile tile, int first_y, const Scratchpad& scratchpad,
+                Operands steps);
 
 // wy * wx of an `interpolate` step.
 int32_t interpolation_weight(const isa::Compute& op, Tile tile, int y, int x);

@@ -1,6 +1,8 @@
 #include "sim/isa/weight_stream.h"
 
-#include "sim/isa/lanes.h"
+#include <utility>
+
+#include "core/arithmetic.h"
 
 namespace systolix::isa_model {
 
@@ -26,23 +28,40 @@ WeightStream::WeightStream(std::span<const isa::WeightFetch> fetches,
   }
 }
 
-const uint8_t* WeightStream::take_row() {
-  if (bytes_left() == 0) {
+std::span<const uint8_t> WeightStream::take_rows(int count) {
+  const size_t bytes = static_cast<size_t>(count) * row_bytes_;
+  if (std::cmp_less(bytes_left(), bytes)) {
     fault("weight-stream", "it would wait forever for weights: the stream ends after {} bytes",
           total_bytes_);
   }
-  if (run_.empty()) {
-    run_ = constants_.subspan(fetches_.front().offset, fetches_.front().length);
-    fetches_ = fetches_.subspan(1);
+  taken_bytes_ += static_cast<int64_t>(bytes);
+  const auto take = [&](size_t length) {
+    return std::exchange(run_, run_.subspan(length)).first(length);
+  };
+  if (bytes <= run_.size()) return take(bytes);
+
+  joined_.clear();
+  while (joined_.size() < bytes) {
+    if (run_.empty()) {
+      run_ = constants_.subspan(fetches_.front().offset, fetches_.front().length);
+      fetches_ = fetches_.subspan(1);
+    }
+    const std::span<const uint8_t> piece = take(std::min(run_.size(), bytes - joined_.size()));
+    joined_.insert(joined_.end(), piece.begin(), piece.end());
   }
-  const uint8_t* row = run_.data();
-  run_ = run_.subspan(row_bytes_);
-  taken_bytes_ += row_bytes_;
-  return row;
+  return joined_;
+}
+
+Lanes<int32_t> WeightStream::take_words() {
+  Lanes<int32_t> words{};
+  for (int shift = 0; shift < 32; shift += 8) {
+    for (int lane = 0; const uint8_t byte : take_rows(1)) words[lane++] |= byte << shift;
+  }
+  return words;
 }
 
 void WeightStream::end_tile() {
-  while (taken_bytes_ % bus_bytes_ != 0) take_row();
+  while (taken_bytes_ != round_up_pow2(taken_bytes_, bus_bytes_)) take_rows(1);
 }
 
 }  // namespace systolix::isa_model

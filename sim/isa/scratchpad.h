@@ -1,0 +1,59 @@
+#pragma once
+
+#include <bit>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "sim/isa/lanes.h"
+
+namespace systolix::isa_model {
+
+// The on-chip memory, and which of its bytes the run has written. A margin on either side is never
+// written, so a read past an end needs no case of its own.
+class Scratchpad {
+ public:
+  struct Vector {
+    const uint8_t* bytes;  // kMaxLanes of them
+    LaneMask undefined;
+  };
+
+  explicit Scratchpad(int64_t size)
+      : size_(size), bytes_(size + 2 * kMaxLanes), written_(bytes_.size() / kMaxLanes + 2) {}
+
+  int64_t size() const { return size_; }
+  std::span<const uint8_t> bytes() const { return std::span(bytes_).subspan(kMaxLanes, size_); }
+  void forget() { std::ranges::fill(written_, 0); }
+
+  // From any address.
+  Vector read(int64_t address) const {
+    const size_t at = std::clamp<int64_t>(address, -kMaxLanes, size_) + kMaxLanes;
+    const LaneMask* words = &written_[at / kMaxLanes];
+    return {&bytes_[at], ~(words[0] >> at % kMaxLanes | words[1] << 1 << ~at % kMaxLanes)};
+  }
+
+  // For the caller to fill. The bytes must lie inside.
+  uint8_t* write(int64_t address, int64_t count) {
+    const size_t at = address + kMaxLanes;
+    LaneMask* word = &written_[at / kMaxLanes];
+    for (int64_t first = at % kMaxLanes; first + count > 0; first -= kMaxLanes) {
+      *word++ |= lane_range(first, first + count);
+    }
+    return &bytes_[at];
+  }
+
+  std::optional<int64_t> first_unwritten(int64_t address, int64_t count) const {
+    for (const int64_t end = address + count; address < end; address += kMaxLanes) {
+      const LaneMask undefined = read(address).undefined & lane_range(0, end - address);
+      if (undefined != 0) return address + std::countr_zero(undefined);
+    }
+    return std::nullopt;
+  }
+
+ private:
+  int64_t size_;
+  std::vector<uint8_t> bytes_;
+  std::vector<LaneMask> written_;  // a bit for each byte
+};
+
+}  // namespace systolix::isa_model

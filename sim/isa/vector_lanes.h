@@ -1,0 +1,12 @@
+#pragma once
+
+#include "sim/isa/source.h"
+
+namespace systolix::isa_model {
+
+// The operations that do not use the array, on whole lines from `first_y` on. `starts` tells that
+// the sums have only just been initialized.
+void combine(const isa::Compute& op, Tile tile, int first_y, bool starts, Operands steps,
+             Sums sums);
+
+}  // namespace systolix::isa_model
