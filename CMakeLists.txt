@@ -1,7 +1,9 @@
 cmake_minimum_required(VERSION 3.22)
-project(systolix VERSION 0.1.0 LANGUAGES C CXX)
+project(systolix VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "Compiler from quantized TFLite models to an int8 systolic array")
 
 option(SYSTOLIX_WERROR "Treat compiler warnings as errors" OFF)
+option(SYSTOLIX_PYTHON "Build the Python package, which needs python/requirements.txt" OFF)
 option(SYSTOLIX_FUZZ "Build the libFuzzer programs; see the preset 'fuzz'" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -28,6 +30,7 @@ endif()
 add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off $<$<BOOL:${SYSTOLIX_WERROR}>:-Werror>)
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
 
+find_package(fmt REQUIRED)
 include(cmake/embed.cmake)
 include(cmake/schema.cmake)
 
@@ -40,8 +43,16 @@ add_subdirectory(backend)
 add_subdirectory(runtime)
 add_subdirectory(sim)
 add_subdirectory(synth)
+add_subdirectory(api)
 add_subdirectory(cli)
+if(SYSTOLIX_PYTHON)
+  add_subdirectory(python)
+endif()
 add_subdirectory(examples)
+
+if(NOT SKBUILD)
+  include(cmake/install.cmake)
+endif()
 
 include(CTest)
 if(BUILD_TESTING)

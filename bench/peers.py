@@ -4,8 +4,8 @@ import csv
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
+from typing import Any
 
 from product import Command, Model
 
@@ -66,23 +66,12 @@ def scalesim_command(model: Model, folder: Path) -> Command:
     ]
 
 
-def tflite_seconds(model: Model, repeats: int) -> float:
-    """One inference on the reference kernels and one thread, without start-up."""
-    import numpy as np
+def tflite_interpreter(model: Model) -> Any:
+    """On the reference kernels and one thread."""
     import tensorflow as tf
 
-    interpreter = tf.lite.Interpreter(
+    return tf.lite.Interpreter(
         str(model.file),
         num_threads=1,
         experimental_op_resolver_type=tf.lite.experimental.OpResolverType.BUILTIN_REF,
     )
-    interpreter.allocate_tensors()
-    for port, file in zip(interpreter.get_input_details(), model.inputs, strict=True):
-        interpreter.set_tensor(port["index"], np.load(file))
-
-    def once() -> float:
-        start = time.perf_counter()
-        interpreter.invoke()
-        return time.perf_counter() - start
-
-    return min(once() for _ in range(repeats))

@@ -1,8 +1,6 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
-find_package(Threads REQUIRED)
-find_package(xtensor REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
 
@@ -10,7 +8,6 @@ add_subdirectory(export)
 
 add_library(systolix_cli
   commands.cpp
-  engine.cpp
   estimate/estimate.cpp
   estimate/json.cpp
   estimate/text.cpp
@@ -24,7 +21,6 @@ add_library(systolix_cli
   inspection_text.cpp
   json_reports.cpp
   load.cpp
-  npy.cpp
   page/page.cpp
   progress_bar.cpp
   synth.cpp
@@ -37,16 +33,13 @@ add_library(systolix_cli
   text_reports.cpp
   verify/arguments.cpp
   verify/command.cpp
-  verify/compare.cpp
   verify/json.cpp
   verify/junit.cpp
   verify/text.cpp
-  verify/verification.cpp
 )
 target_link_libraries(systolix_cli
-  PUBLIC systolix_backend systolix_export systolix_frontend systolix_scheduler systolix_sim
-         systolix_synth
-  PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml xtensor PkgConfig::stb Threads::Threads
+  PUBLIC systolix_api systolix_export systolix_scheduler systolix_synth
+  PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::stb
 )
 systolix_embed(systolix_cli embedded_page_files ${CMAKE_CURRENT_SOURCE_DIR}/page
   charts.js
@@ -62,6 +55,6 @@ set_target_properties(systolix PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BIN
 add_dependencies(systolix systolix_systemc_engine)
 
 # These are slow to optimise, and take no time to run.
-set_source_files_properties(main.cpp json_reports.cpp npy.cpp synth.cpp verify/json.cpp
+set_source_files_properties(main.cpp json_reports.cpp synth.cpp verify/json.cpp
   estimate/json.cpp explore/reports.cpp run/report.cpp
   PROPERTIES COMPILE_OPTIONS -O1)

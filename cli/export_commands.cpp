@@ -1,5 +1,5 @@
+#include "api/session.h"
 #include "cli/commands.h"
-#include "cli/engine.h"
 #include "cli/export/export.h"
 #include "cli/inputs.h"
 #include "cli/load.h"
@@ -29,7 +29,7 @@ Outcome export_rtl_command(const Options& options) {
 Outcome export_c_command(const Options& options) {
   const Program program = load_or_compile(options);
   const std::vector<Value> inputs = inputs_of(program, options);
-  const Execution expected = execute("isa", program, estimate(program), inputs, Keep::kOutputs);
+  const Execution expected = Session(program).run(inputs);
   return finish_export(export_c(program, inputs, expected.outputs), options);
 }
 

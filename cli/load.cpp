@@ -83,7 +83,11 @@ ImportOptions import_options_of(const Options& options) {
   ImportOptions result;
   for (const std::string& shape : options.shapes) result.shapes.push_back(parse_shape(shape));
   result.cut_at = options.cut_at;
-  if (options.rounding == "litert") result.rounding = Rounding::kLitert;
+  if (options.rounding == "litert") {
+    result.rounding = Rounding::kLitert;
+  } else if (!options.rounding.empty() && options.rounding != "double") {
+    fail("usage", "no rounding is named '{}'; there are double and litert", options.rounding);
+  }
   return result;
 }
 

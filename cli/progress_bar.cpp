@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cstdio>
 
 namespace systolix::cli {
@@ -16,9 +15,8 @@ constexpr const char* kEraseLine = "\r\x1b[K";
 
 }  // namespace
 
-ProgressBar::ProgressBar(std::string label, int64_t total)
+ProgressBar::ProgressBar(std::string label)
     : label_(std::move(label)),
-      total_(total),
       at_terminal_(isatty(STDERR_FILENO) != 0),
       next_draw_(start_ + kFirstDraw) {}
 
@@ -26,18 +24,22 @@ ProgressBar::~ProgressBar() {
   if (is_shown_) std::fputs(kEraseLine, stderr);
 }
 
-void ProgressBar::update(int64_t done) {
-  if (!at_terminal_ || done <= 0) return;
+void ProgressBar::update(double share) {
+  if (!at_terminal_ || share <= 0) return;
+  const std::scoped_lock lock(mutex_);
   const Clock::time_point now = Clock::now();
   if (now < next_draw_) return;
   next_draw_ = now + kBetweenDraws;
   is_shown_ = true;
-  const double share = static_cast<double>(done) / static_cast<double>(std::max(done, total_));
   const double seconds_left = std::chrono::duration<double>(now - start_).count() * (1 / share - 1);
   const std::string line = fmt::format("{}{} [{:<{}}] {:3.0f}%, {:.0f} s left", kEraseLine, label_,
                                        std::string(static_cast<size_t>(share * kWidth), '#'),
                                        kWidth, 100 * share, seconds_left);
   std::fputs(line.c_str(), stderr);
+}
+
+void ProgressBar::finish_one_of(size_t total) {
+  update(static_cast<double>(++finished_) / static_cast<double>(total));
 }
 
 }  // namespace systolix::cli

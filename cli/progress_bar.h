@@ -1,7 +1,8 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
-#include <cstdint>
+#include <mutex>
 #include <string>
 
 namespace systolix::cli {
@@ -10,19 +11,22 @@ namespace systolix::cli {
 // end.
 class ProgressBar {
  public:
-  ProgressBar(std::string label, int64_t total);
+  explicit ProgressBar(std::string label);
   ~ProgressBar();
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
 
-  void update(int64_t done);
+  // Any thread may call these.
+  void update(double share);
+  void finish_one_of(size_t total);
 
  private:
   using Clock = std::chrono::steady_clock;
 
   std::string label_;
-  int64_t total_;
   bool at_terminal_;
+  std::atomic<size_t> finished_ = 0;
+  std::mutex mutex_;
   bool is_shown_ = false;
   Clock::time_point start_ = Clock::now();
   Clock::time_point next_draw_;

@@ -40,12 +40,6 @@ std::string printable_lines(std::string_view text) {
   return result;
 }
 
-std::string with_commas(int64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
-
-std::string counted(int64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
-}
-
 std::string shortened(const std::string& text, size_t width) {
   constexpr std::string_view kDots = "...";
   if (text.size() <= width) return text;

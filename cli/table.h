@@ -1,10 +1,11 @@
 // Text for people and for spreadsheets. Names come from users' files, so they are kept harmless.
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "core/text.h"
 
 namespace systolix::cli {
 
@@ -12,8 +13,6 @@ namespace systolix::cli {
 std::string printable(std::string_view text);
 std::string printable_lines(std::string_view text);  // the same, but line ends stay
 
-std::string with_commas(int64_t number);                       // "1,234,567"
-std::string counted(int64_t count, std::string_view noun);     // "1 segment", "2 segments"
 std::string shortened(const std::string& text, size_t width);  // "...its end"
 
 // To stderr.

@@ -1,4 +1,3 @@
-find_package(fmt REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(ZLIB REQUIRED)
 

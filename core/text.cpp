@@ -73,4 +73,10 @@ std::optional<int32_t> parse_count(std::string_view text) {
   return static_cast<int32_t>(value);
 }
 
+std::string with_commas(int64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
+
+std::string counted(int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
+}
+
 }  // namespace systolix

@@ -1,4 +1,4 @@
-// Text as people save it, for every reader of a text file.
+// Text as people save it, for every reader of a text file, and numbers as people read them.
 #pragma once
 
 #include <cstdint>
@@ -30,5 +30,8 @@ std::string numbered(std::string_view noun, std::span<const int32_t> numbers);
 // Decimal, such as "16", "+16", "016", "16.0" or "1.6e1". A count is whole and positive.
 std::optional<double> parse_number(std::string_view text);
 std::optional<int32_t> parse_count(std::string_view text);
+
+std::string with_commas(int64_t number);                    // "1,234,567"
+std::string counted(int64_t count, std::string_view noun);  // "1 segment", "2 segments"
 
 }  // namespace systolix

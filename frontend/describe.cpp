@@ -36,8 +36,12 @@ int64_t stored_macs(const tflite::Operator& source, const OperatorDescription& o
 
 SubgraphDescription describe_subgraph(const ModelFile& file, int index) {
   const tflite::SubGraph& source = *file.model().subgraphs()->Get(index);
-  SubgraphDescription subgraph{
-      to_text(source.name()), {}, {}, file.inputs_of(index), file.outputs_of(index)};
+  SubgraphDescription subgraph{to_text(source.name()), {}, {}, file.inputs_of(index),
+                               file.outputs_of(index), {}};
+  for (const tflite::SignatureDef* signature : tables_of(file.model().signature_defs())) {
+    if (std::cmp_equal(signature->subgraph_index(), index))
+      subgraph.signature_key = to_text(signature->key());
+  }
   for (const tflite::Tensor* tensor : tables_of(source.tensors()))
     subgraph.tensors.push_back(describe_tensor(file, *tensor));
   for (const tflite::Operator* op : tables_of(source.operators())) {

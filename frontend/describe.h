@@ -33,6 +33,7 @@ struct SubgraphDescription {
   std::vector<OperatorDescription> operators;
   std::vector<Port> inputs;
   std::vector<Port> outputs;
+  std::string signature_key;  // empty if no signature leads here
 };
 
 struct ModelDescription {

@@ -41,6 +41,7 @@ class ContentChecker {
     }
     for (const tflite::SubGraph* subgraph : *model_.subgraphs()) check_subgraph(*subgraph);
     for (const tflite::SignatureDef* signature : tables_of(model_.signature_defs())) {
+      charge(signature->key());
       for (const auto* ports : {signature->inputs(), signature->outputs()}) {
         for (const tflite::TensorMap* port : tables_of(ports)) charge(port->name());
       }

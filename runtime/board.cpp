@@ -104,8 +104,8 @@ systolix_port port_of(Board& board) {
       .write = [](void* self, uint32_t offset,
                   uint32_t value) { board_of(self).write_register(offset, value); },
       .wait = [](void* self, uint32_t limit) { return board_of(self).wait_for_interrupt(limit); },
-      .clean = nullptr,
-      .invalidate = nullptr,
+      .clean = [](void* self, const void* data, uint32_t) { board_of(self).clean(data); },
+      .invalidate = [](void* self, const void* data, uint32_t) { board_of(self).invalidate(data); },
   };
 }
 

@@ -13,7 +13,7 @@ namespace systolix {
 
 using RegionAddresses = std::array<uint32_t, std::tuple_size_v<Regions>>;
 
-// The driver's port layer for coherent memory, where a tick is a cycle of the accelerator.
+// The driver's port layer, where a tick is a cycle of the accelerator.
 class Board {
  public:
   virtual ~Board() = default;
@@ -23,6 +23,9 @@ class Board {
   virtual uint32_t wait_for_interrupt(uint32_t limit) = 0;
   // Puts the regions on the accelerator's bus, in place of any before them.
   virtual RegionAddresses map(const Regions& regions) = 0;
+  // Write a region's cached bytes back to memory, and discard them. Coherent memory needs neither.
+  virtual void clean(const void* /*region*/) {}
+  virtual void invalidate(const void* /*region*/) {}
 };
 
 systolix_port port_of(Board& board);

@@ -10,13 +10,7 @@ namespace {
 
 class Run {
  public:
-  explicit Run(const Program& program) {
-    for (size_t i = 0; i < memory_.size(); ++i) {
-      const auto region = static_cast<isa::Region>(i);
-      if (region == isa::Region::kConstants) memory_[i] = program.constants;
-      memory_[i].resize(program.region_bytes(region));
-    }
-  }
+  explicit Run(const Regions& regions) : regions_(regions) {}
 
   void write(std::span<const ProgramTensor> tensors, std::span<const Value> values) {
     for (size_t i = 0; i < tensors.size(); ++i) {
@@ -37,23 +31,20 @@ class Run {
     return values;
   }
 
-  Regions regions() { return {memory_[0], memory_[1], memory_[2], memory_[3]}; }
   const std::map<TensorId, Value>& model_tensors() const { return model_tensors_; }
 
  private:
   std::span<uint8_t> locate(const ProgramTensor& tensor) {
-    return regions()[static_cast<size_t>(tensor.region)].subspan(tensor.offset, tensor.byte_size());
+    return regions_[static_cast<size_t>(tensor.region)].subspan(tensor.offset, tensor.byte_size());
   }
 
   void record(const ProgramTensor& tensor, const Value& value) {
     if (tensor.model_index != kNoModelTensor) model_tensors_[tensor.model_index] = value;
   }
 
-  std::array<std::vector<uint8_t>, std::tuple_size_v<Regions>> memory_;
+  Regions regions_;
   std::map<TensorId, Value> model_tensors_;
 };
-
-}  // namespace
 
 void check_inputs(const Program& program, std::span<const Value> inputs) {
   if (inputs.size() != program.inputs.size()) {
@@ -73,10 +64,20 @@ void check_inputs(const Program& program, std::span<const Value> inputs) {
   }
 }
 
-RunResult run_program(const Program& program, Device& device, std::span<const Value> inputs,
-                      const Progress& progress) {
+}  // namespace
+
+ExternalMemory::ExternalMemory(const Program& program) {
+  for (size_t i = 0; i < bytes_.size(); ++i) {
+    const auto region = static_cast<isa::Region>(i);
+    if (region == isa::Region::kConstants) bytes_[i] = program.constants;
+    bytes_[i].resize(program.region_bytes(region));
+  }
+}
+
+RunResult run_program(const Program& program, Device& device, const Regions& regions,
+                      std::span<const Value> inputs, const Progress& progress) {
   check_inputs(program, inputs);
-  Run run(program);
+  Run run(regions);
   run.write(program.inputs, inputs);
 
   RunResult result;
@@ -85,7 +86,7 @@ RunResult run_program(const Program& program, Device& device, std::span<const Va
   };
   for (const Step& step : program.steps) {
     if (const auto* segment = std::get_if<Segment>(&step)) {
-      result.counters += device.run(*segment, run.regions(), segment_progress);
+      result.counters += device.run(*segment, regions, segment_progress);
     } else {
       const auto& host = std::get<HostStep>(step);
       run.write(host.outputs, evaluate_graph(host.graph, run.read(host.inputs)));
@@ -94,6 +95,11 @@ RunResult run_program(const Program& program, Device& device, std::span<const Va
   result.outputs = run.read(program.outputs);
   result.tensors = run.model_tensors();
   return result;
+}
+
+RunResult run_program(const Program& program, Device& device, std::span<const Value> inputs,
+                      const Progress& progress) {
+  return run_program(program, device, ExternalMemory(program).regions(), inputs, progress);
 }
 
 }  // namespace systolix

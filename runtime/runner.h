@@ -17,12 +17,25 @@ struct RunResult {
   std::map<TensorId, Value> tensors;
 };
 
-// The program must have passed check_program. Inputs of the wrong number, type or shape are refused
-// with the code "bad-input". `progress` counts cycles from the start of the first segment.
+// A program's regions on the heap, with the constants in place.
+class ExternalMemory {
+ public:
+  explicit ExternalMemory(const Program& program);
+
+  Regions regions() { return {bytes_[0], bytes_[1], bytes_[2], bytes_[3]}; }
+
+ private:
+  std::array<std::vector<uint8_t>, std::tuple_size_v<Regions>> bytes_;
+};
+
+// The program must have passed check_program, and the regions have its sizes and constants. Inputs
+// of the wrong number, type or shape are refused with the code "bad-input". `progress` counts
+// cycles from the start of the first segment.
+RunResult run_program(const Program& program, Device& device, const Regions& regions,
+                      std::span<const Value> inputs, const Progress& progress = {});
+
+// In memory of its own.
 RunResult run_program(const Program& program, Device& device, std::span<const Value> inputs,
                       const Progress& progress = {});
-
-// What run_program checks first, for callers who would know before they make a device.
-void check_inputs(const Program& program, std::span<const Value> inputs);
 
 }  // namespace systolix

@@ -1,8 +1,10 @@
 find_package(Catch2 REQUIRED)
+find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
 
 add_executable(systolix_tests
+  api/session_test.cpp
   backend/converted_models_test.cpp
   backend/mappings_test.cpp
   backend/operators_test.cpp
@@ -28,6 +30,7 @@ add_executable(systolix_tests
   frontend/public_models_test.cpp
   frontend/simplify_test.cpp
   frontend/synthetic_test.cpp
+  kernels/dot_product_test.cpp
   kernels/evaluate_test.cpp
   kernels/move_test.cpp
   rtl/registers_test.cpp
@@ -58,6 +61,7 @@ add_executable(systolix_tests
 )
 target_link_libraries(systolix_tests PRIVATE
   Catch2::Catch2
+  hwy::hwy
   nlohmann_json::nlohmann_json
   PkgConfig::stb
   systolix_cli
@@ -106,3 +110,25 @@ foreach(options "--target=tiny" "--target=ecp5;--set=axi_bits=128;--max-burst=32
   set_tests_properties("exported C runs between cocotbext-axi's models with ${name}"
     PROPERTIES LABELS full TIMEOUT 900)
 endforeach()
+
+# A program without the sanitizers cannot load a library that has them.
+if(NOT CMAKE_CXX_FLAGS MATCHES sanitize)
+  foreach(route cmake deb wheel git)
+    add_test(NAME "an installation by ${route} runs a model on the RTL"
+      COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/check ${route} ${PROJECT_BINARY_DIR})
+    # Two installations from one build folder would share its staged headers.
+    set_tests_properties("an installation by ${route} runs a model on the RTL"
+      PROPERTIES RESOURCE_LOCK install LABELS $<$<NOT:$<STREQUAL:${route},cmake>>:full>)
+  endforeach()
+endif()
+
+if(SYSTOLIX_PYTHON)
+  add_library(rtl_board MODULE python/rtl_board.cpp)
+  target_link_libraries(rtl_board PRIVATE systolix_rtl_sim)
+  set(environment PYTHONPATH=${PROJECT_BINARY_DIR}/python SYSTOLIX_RTL_BOARD=$<TARGET_FILE:rtl_board>)
+  foreach(part lite package pynq)
+    add_test(NAME "Python: ${part}" COMMAND ${Python_EXECUTABLE} -m pytest -p no:cacheprovider
+      ${CMAKE_CURRENT_SOURCE_DIR}/python/test_${part}.py)
+    set_tests_properties("Python: ${part}" PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600)
+  endforeach()
+endif()

@@ -1,12 +1,10 @@
 #include "cli/explore/sweep.h"
 
 #include <algorithm>
-#include <atomic>
-#include <mutex>
 #include <numeric>
 #include <set>
-#include <thread>
 
+#include "api/parallel.h"
 #include "backend/compile.h"
 #include "cli/load.h"
 #include "cli/progress_bar.h"
@@ -127,25 +125,16 @@ std::vector<Settings> combinations(const Options& options, const Target& base) {
 std::vector<Point> sweep(const std::vector<Graph>& models, const std::vector<Settings>& targets,
                          const Options& options, Family family) {
   std::vector<Point> points(targets.size());
-  std::atomic<size_t> next = 0;
-  std::mutex bar_mutex;
-  ProgressBar bar("explore", std::ssize(targets));
-  int64_t done = 0;
-  const auto work = [&] {
-    for (size_t i = next++; i < points.size(); i = next++) {
-      points[i].settings = targets[i];
-      try {
-        evaluate(models, options, family, points[i]);
-      } catch (const std::exception& error) {
-        points[i].error = error.what();
-      }
-      const std::scoped_lock lock(bar_mutex);
-      bar.update(++done);
+  ProgressBar bar("explore");
+  for_each_in_parallel(points.size(), [&](size_t i) {
+    points[i].settings = targets[i];
+    try {
+      evaluate(models, options, family, points[i]);
+    } catch (const std::exception& error) {
+      points[i].error = error.what();
     }
-  };
-  std::vector<std::thread> workers(std::max(std::thread::hardware_concurrency(), 1U));
-  for (std::thread& worker : workers) worker = std::thread(work);
-  for (std::thread& worker : workers) worker.join();
+    bar.finish_one_of(points.size());
+  });
   return points;
 }
 

@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "cli/inputs.h"
-#include "cli/npy.h"
+#include "cli/run/image.h"
 #include "cli/table.h"
 #include "core/error.h"
 #include "core/file.h"
@@ -42,90 +42,55 @@ std::vector<std::string> inputs_in(const std::string& folder) {
   return files;
 }
 
-// An axis of samples comes before the input's shape, or takes the place of its batch of 1.
-bool is_stack(const Shape& shape, const Shape& input) {
-  if (shape.empty() || shape[0] == 0 || shape == input) return false;
-  Shape sample(shape.begin() + 1, shape.end());
-  if (sample == input) return true;
-  sample.insert(sample.begin(), 1);
-  return sample == input;
+Value read_sample(const ProgramTensor& input, const std::optional<ImageReader>& images,
+                  const std::string& file) {
+  const Kind kind = kind_of(file);
+  if (kind == Kind::kImage) return images->read(file);
+  return as_sample(input, origin_of(file),
+                   kind == Kind::kRaw ? Value{input.type, input.shape, Bytes(read_file(file))}
+                                      : read_array(input, file));
+}
+
+// The first input with several values names the samples.
+void add_input(const Options& options, const ProgramTensor& input, const std::string& path,
+               Samples& samples) {
+  std::error_code error;
+  const bool is_folder = fs::is_directory(path, error);
+  std::vector<std::string> names = is_folder ? inputs_in(path) : std::vector{path};
+  std::optional<ImageReader> images;
+  if (std::ranges::count(names, Kind::kImage, kind_of) > 0) {
+    samples.images.push_back(images.emplace(options, input).description());
+  }
+
+  Feed feed;
+  if (is_folder) {
+    feed = {origin_of(path), names.size(),
+            [=](size_t sample) { return read_sample(input, images, names[sample]); }};
+  } else if (images || kind_of(path) == Kind::kRaw) {
+    feed = feed_of(input, origin_of(path), read_sample(input, images, path));
+  } else {
+    feed = feed_of(input, origin_of(path), read_array(input, path));
+    names.resize(feed.samples ? 0 : 1);
+    while (names.size() < feed.samples) names.push_back(fmt::format("{}[{}]", path, names.size()));
+  }
+  if (samples.feeds.empty() || (feed.samples && !count_samples(samples.feeds))) {
+    samples.names = std::move(names);
+  }
+  samples.feeds.push_back(std::move(feed));
 }
 
 }  // namespace
 
-InputSource::InputSource(const Options& options, ProgramTensor input, const std::string& path)
-    : input_(std::move(input)) {
-  std::error_code error;
-  is_folder_ = fs::is_directory(path, error);
-  files_ = is_folder_ ? inputs_in(path) : std::vector{path};
-  if (std::ranges::count(files_, Kind::kImage, kind_of) > 0) images_.emplace(options, input_);
-  if (is_folder_ || kind_of(path) == Kind::kImage || kind_of(path) == Kind::kRaw) return;
-  const NpyArray array = read_npy(path);
-  if (!is_stack(array.shape, input_.shape)) return;
-  check_input_type(input_, path, array);
-  stack_ = {input_.type, array.shape, array.bytes};
-}
-
-size_t InputSource::size() const { return stack_ ? stack_->shape[0] : files_.size(); }
-
-std::string InputSource::name(size_t sample) const {
-  return stack_ ? fmt::format("{}[{}]", files_[0], sample) : files_[sample];
-}
-
-Value InputSource::at(size_t sample) const {
-  if (stack_) {
-    const size_t bytes = input_.byte_size();
-    return {input_.type, input_.shape, stack_->bytes.slice(sample * bytes, bytes)};
-  }
-  const std::string& file = files_[is_folder_ ? sample : 0];
-  if (kind_of(file) == Kind::kImage) return images_->read(file);
-  return kind_of(file) == Kind::kRaw ? read_raw(file) : read_input(input_, file);
-}
-
-Value InputSource::read_raw(const std::string& file) const {
-  std::vector<uint8_t> bytes = read_file(file);
-  if (std::ssize(bytes) != input_.byte_size()) {
-    fail("bad-input", "'{}' has {} bytes, but input '{}' takes {}, as {}{}", file, bytes.size(),
-         port_name(input_), input_.byte_size(), name_of(input_.type), to_string(input_.shape));
-  }
-  return {input_.type, input_.shape, Bytes(std::move(bytes))};
-}
-
-Samples::Samples(const Options& options, const std::vector<ProgramTensor>& inputs) {
+Samples find_samples(const Options& options, const std::vector<ProgramTensor>& inputs) {
   const std::vector<std::string> paths = assign_files(inputs, options.inputs);
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    const InputSource& source = sources_.emplace_back(options, inputs[i], paths[i]);
-    if (!source.is_several()) continue;
-    if (several_ && source.size() != size()) {
-      fail("bad-input", "'{}' has {} samples, but '{}' has {}", paths[i], source.size(),
-           paths[*several_], size());
-    }
-    several_ = several_.value_or(i);
-  }
+  Samples samples{{}, {""}, {}};
+  for (size_t i = 0; i < inputs.size(); ++i) add_input(options, inputs[i], paths[i], samples);
   const bool scales_pixels =
       !options.range.empty() || !options.mean.empty() || !options.deviation.empty();
-  if (scales_pixels && image_descriptions().empty()) {
+  if (scales_pixels && samples.images.empty()) {
     fail("usage", "--range, --mean and --std apply to PNG and JPEG files, and no input is one");
   }
-}
-
-std::string Samples::name(size_t sample) const {
-  return sources_.empty() ? "" : sources_[several_.value_or(0)].name(sample);
-}
-
-std::vector<Value> Samples::at(size_t sample) const {
-  std::vector<Value> values;
-  values.reserve(sources_.size());
-  for (const InputSource& source : sources_) values.push_back(source.at(sample));
-  return values;
-}
-
-std::vector<std::string> Samples::image_descriptions() const {
-  std::vector<std::string> descriptions;
-  for (const InputSource& source : sources_) {
-    if (source.images()) descriptions.push_back(source.images()->description());
-  }
-  return descriptions;
+  return samples;
 }
 
 }  // namespace systolix::cli

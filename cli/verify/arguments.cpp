@@ -38,7 +38,8 @@ std::string shell_word(const std::string& word) {
 }  // namespace
 
 VerifySettings settings_of(const Options& options) {
-  VerifySettings settings{options.engine, rtl_options_of(options), {}, options.check_cycles};
+  VerifySettings settings{
+      engine_named(options.engine), rtl_options_of(options), {}, options.check_cycles};
   RtlOptions& rtl = settings.rtl;
   if (options.engine == "isa" && (options.check_cycles || !options.waves.empty())) {
     fail("usage", "--check-cycles and --waves need --engine rtl or systemc");

@@ -1,3 +1,6 @@
+#include <atomic>
+
+#include "api/parallel.h"
 #include "cli/commands.h"
 #include "cli/inputs.h"
 #include "cli/load.h"
@@ -5,6 +8,7 @@
 #include "cli/reports.h"
 #include "cli/verify/arguments.h"
 #include "cli/verify/reports.h"
+#include "core/arithmetic.h"
 #include "core/error.h"
 #include "core/file.h"
 #include "core/graph_format.h"
@@ -31,6 +35,8 @@ Outcome verify_model(const Options& options) {
                              : read_inputs(tensors_at(graph, graph.inputs), options.inputs);
   const Program program = compile_and_reload(graph, target);
   settings.waves = wave_window_of(options, program);
+  ProgressBar bar(options.engine);
+  settings.progress = [&](double share) { bar.update(share); };
   const ModelReport report{options.file, program, verify_program(graph, program, inputs, settings),
                            settings.rtl.stall_seed != 0, command_of(options)};
   return finish(report, report.verification.fault.has_value(), options);
@@ -77,27 +83,49 @@ RandomReport::Failure shrink_failure(const Graph& graph, Fault fault, const Opti
   return {options.seed, std::move(fault), options.file, to_string(small), command_of(options)};
 }
 
+void add_to(RandomReport& report, uint32_t seed, const Graph& graph,
+            const Verification& verification) {
+  report.passed.push_back(seed);
+  report.operators += std::ssize(graph.operators);
+  report.tensors_compared += verification.checks.front().comparison.compared;
+  report.cycles += verification.cycles;
+  if (verification.difference) report.cycle_differences.push_back(seed);
+}
+
+// All cores verify a round of graphs, which then count in order. So the report is that of one core.
 Outcome verify_random(const Options& options) {
   const Shard shard = shard_of(options);
   RandomReport report;
   report.engine = options.engine;
   report.has_stalls = settings_of(options).rtl.stall_seed != 0;
-  ProgressBar bar("graphs", options.random);
-  for (int64_t i = shard.index; i < options.random; i += shard.count) {
-    bar.update(i);
-    const Options one = options_for_seed(options, options.seed + i);
-    const Graph graph = random_graph(one.seed);
-    const Verification verification = verify_graph(graph, one);
-    if (verification.fault) {
-      report.failures.push_back(shrink_failure(graph, *verification.fault, one));
-      if (options.keep_going) continue;
-      break;
+  const size_t total = ceil_div(options.random - int64_t{shard.index}, shard.count);
+  const size_t round = size_t{64} * available_cores();
+  const auto goes_on = [&](bool has_failed) { return options.keep_going || !has_failed; };
+  ProgressBar bar("graphs");
+
+  for (size_t first = 0; first < total && goes_on(!report.failures.empty()); first += round) {
+    const auto options_at = [&](size_t i) {
+      return options_for_seed(options, options.seed + shard.index + (first + i) * shard.count);
+    };
+    std::vector<std::pair<Graph, Verification>> results(std::min(round, total - first));
+    std::atomic<size_t> last = results.size() - 1;
+    for_each_in_parallel(results.size(), [&](size_t i) {
+      if (i > last) return;
+      const Options one = options_at(i);
+      auto& [graph, verification] = results[i];
+      graph = random_graph(one.seed);
+      verification = verify_graph(graph, one);
+      if (!goes_on(verification.fault.has_value())) last = i;
+      bar.finish_one_of(total);
+    });
+    for (size_t i = 0; i < results.size() && goes_on(!report.failures.empty()); ++i) {
+      const auto& [graph, verification] = results[i];
+      if (verification.fault) {
+        report.failures.push_back(shrink_failure(graph, *verification.fault, options_at(i)));
+      } else {
+        add_to(report, options_at(i).seed, graph, verification);
+      }
     }
-    report.passed.push_back(one.seed);
-    report.operators += std::ssize(graph.operators);
-    report.tensors_compared += verification.checks.front().comparison.compared;
-    report.cycles += verification.cycles;
-    if (verification.difference) report.cycle_differences.push_back(one.seed);
   }
   return finish(report, !report.failures.empty(), options);
 }

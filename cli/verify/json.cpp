@@ -35,7 +35,7 @@ Json check_json(const EngineCheck& check) {
                 {"wrong_elements", mismatch.wrong_elements},
                 {"writer", or_null(check.writer, writer_json)}};
   };
-  return {{"engine", check.engine},
+  return {{"engine", name_of(check.engine)},
           {"tensors_compared", check.comparison.compared},
           {"fused_away", array_of(check.comparison.unseen, operator_json)},
           {"mismatch", or_null(check.comparison.mismatch, mismatch_json)}};

@@ -59,7 +59,7 @@ class Suite {
 std::string to_junit(const ModelReport& report) {
   Suite suite(report.file);
   for (const EngineCheck& check : report.verification.checks) {
-    suite.add(check.engine, check.fault, report.command);
+    suite.add(std::string(name_of(check.engine)), check.fault, report.command);
   }
   const std::optional<Fault>& fault = report.verification.fault;
   if (fault && fault->culprit == Fault::Culprit::kTiming)

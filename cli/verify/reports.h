@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/verify/verification.h"
+#include "api/verification.h"
 
 namespace systolix::cli {
 

@@ -67,14 +67,14 @@ std::string to_text(const ModelReport& report) {
                                   : target_line(report.program.target);
   if (has_finished && verification.checks.size() > 1) text += estimate_lines(report);
   for (const EngineCheck& check : verification.checks) {
-    const std::string label = "On " + check.engine;
+    const std::string label = fmt::format("On {}", name_of(check.engine));
     text += check.fault ? fault_lines(label, *check.fault)
                         : line(label, fmt::format("equals the reference in every output, and in {}",
                                                   counted(check.comparison.compared, "tensor")));
   }
   text += lines("Fused away", by_kind(verification.checks.back().comparison.unseen));
   text += line("Result", verdict(verification.fault));
-  return verification.fault ? text + line("To repeat", report.command) : text;
+  return verification.fault ? text + lines("To repeat", report.command) : text;
 }
 
 std::string to_text(const RandomReport& report) {

@@ -5,13 +5,7 @@
 //
 // Usage: systemc_platform PROGRAM.sxb INPUT.npy...
 #include <fmt/format.h>
-
-#include "cli/inputs.h"
-#include "core/error.h"
-#include "core/program_file.h"
-#include "runtime/runner.h"
-#include "sim/systemc/accelerator.h"
-#include "sim/systemc/host.h"
+#include <systolix/systemc.h>
 
 namespace {
 
@@ -77,7 +71,12 @@ class Platform : public sc_core::sc_module {
 int sc_main(int argc, char* argv[]) try {
   if (argc < 2) fail("usage", "usage: {} PROGRAM.sxb INPUT.npy...", argv[0]);
   const Program program = load_program(argv[1]);
-  Platform platform("platform", program, cli::read_inputs(program.inputs, {argv + 2, argv + argc}));
+  check_input_count(program.inputs, argc - 2);
+  std::vector<Value> inputs;
+  for (const ProgramTensor& input : program.inputs) {
+    inputs.push_back(read_array(input, argv[2 + inputs.size()]));
+  }
+  Platform platform("platform", program, std::move(inputs));
   sc_core::sc_start();  // returns once the software has ended and the accelerator is idle
   return 0;
 } catch (const Error& error) {

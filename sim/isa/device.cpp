@@ -82,7 +82,8 @@ class Run {
             scratchpad_.size());
     }
     const std::span<uint8_t> external = region(op.region);
-    if (const auto unwritten = loads ? std::nullopt : scratchpad_.first_unwritten(op.address, bytes)) {
+    if (const auto unwritten =
+            loads ? std::nullopt : scratchpad_.first_unwritten(op.address, bytes)) {
       fault("undefined-value", "it stores the byte at {}, which was never written", *unwritten);
     }
     uint8_t* on_chip = scratchpad_.write(op.address, bytes);

@@ -1,5 +1,7 @@
 #include "sim/rtl/testbench.h"
 
+#include <mutex>
+
 #include "core/error.h"
 #include "core/file.h"
 #include "sim/rtl/verilate.h"
@@ -11,6 +13,9 @@ constexpr int kResetCycles = 16;        // what AXI peripherals conventionally g
 constexpr int kRegisterPatience = 256;  // cycles
 
 VerilatedCore* create_core(const CoreFunctions& functions, const RtlOptions& options) {
+  // Seeding one of Verilator's contexts restarts the random bits of every thread.
+  static std::mutex seed_mutex;
+  const std::scoped_lock lock(seed_mutex);
   if (options.trace.empty()) return functions.create(options.state_seed, nullptr);
   write_file(options.trace, "");  // Verilator would say nothing about a path that it cannot write
   return functions.create(options.state_seed, options.trace.c_str());

@@ -43,7 +43,9 @@ class Platform : public sc_core::sc_module {
       while (!job_) wait(job_arrived_);
       try {
         job_(*device_);
-      } catch (const Error&) {
+      } catch (const sc_core::sc_unwind_exception&) {
+        throw;
+      } catch (const std::exception&) {
         failure_ = std::current_exception();  // the kernel would keep only its text
       }
       job_ = nullptr;

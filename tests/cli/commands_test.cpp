@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "cli/npy.h"
+#include "api/npy.h"
 #include "core/file.h"
 #include "tests/cli/shell.h"
 #include "tests/support/fixtures.h"
@@ -87,14 +87,14 @@ TEST_CASE("inputs go by name or in order", "[cli]") {
   const Fixture& sub = *std::find_if(all.begin(), all.end(),
                                      [](const Fixture& each) { return each.inputs.size() == 2; });
   shell.write("sub.tflite", sub.model);
-  cli::write_npy(shell / "a.npy", sub.inputs[0]);
-  cli::write_npy(shell / "b=1.npy", sub.inputs[1]);
+  write_npy(shell / "a.npy", sub.inputs[0]);
+  write_npy(shell / "b=1.npy", sub.inputs[1]);
   const Graph graph = sub.import();
   const std::string second = graph.tensors[graph.inputs[1].tensor].name;
   for (const std::string& inputs :
        {std::string("-i a.npy -i b=1.npy"), "-i '" + second + "=b=1.npy' -i a.npy"}) {
     shell.output_of("run sub.tflite -o out " + inputs);
-    CHECK(cli::read_npy(shell / "out/output_0.npy").bytes == sub.outputs[0].bytes);
+    CHECK(read_npy(shell / "out/output_0.npy").bytes == sub.outputs[0].bytes);
     fs::remove_all(shell / "out");
   }
   CHECK_THAT(shell.refusal_of("run sub.tflite -o out -i a.npy"), contains("needs 2 --input files"));
@@ -118,9 +118,9 @@ TEST_CASE("bad models and inputs are refused with their cause", "[cli]") {
   const Shell shell;
   shell.write("half.tflite", Bytes(read_file(shell / "model.tflite")).slice(0, 10'000));
   shell.write("float.tflite", unusual_fixture("float_layer").model);
-  cli::write_npy(shell / "float.npy", zeros(DataType::kFloat32, {1, 32, 32, 1}));
-  cli::write_npy(shell / "small.npy", zeros(DataType::kInt8, {1, 28, 28, 1}));
-  cli::write_npy(shell / "unbatched.npy", zeros(DataType::kInt8, {32, 32, 1}));
+  write_npy(shell / "float.npy", zeros(DataType::kFloat32, {1, 32, 32, 1}));
+  write_npy(shell / "small.npy", zeros(DataType::kInt8, {1, 28, 28, 1}));
+  write_npy(shell / "unbatched.npy", zeros(DataType::kInt8, {32, 32, 1}));
 
   CHECK_THAT(shell.refusal_of("compile half.tflite -o p.sxb"), contains("truncated"));
   CHECK_THAT(shell.refusal_of("compile float.tflite -o p.sxb"), contains("float32"));
@@ -184,10 +184,10 @@ TEST_CASE("the manual's assembly example runs", "[cli]") {
   const size_t start = page.find("```\n") + 4;
   write_file(shell / "double.s", page.substr(start, page.find("```", start) - start));
   const Bytes x(std::vector<int8_t>{1, 2, 3, 4, -5, 6, 7, 100});
-  cli::write_npy(shell / "x.npy", {DataType::kInt8, {2, 4}, x});
+  write_npy(shell / "x.npy", {DataType::kInt8, {2, 4}, x});
   shell.output_of("asm double.s --target tiny -o double.sxb");
   shell.output_of("run double.sxb --input x.npy -o out");
-  CHECK(cli::read_npy(shell / "out/output_0.npy").bytes ==
+  CHECK(read_npy(shell / "out/output_0.npy").bytes ==
         Bytes(std::vector<int8_t>{2, 4, 6, 8, -10, 12, 14, 127}));
 }
 

@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "cli/npy.h"
+#include "api/npy.h"
 #include "cli/run/image.h"
 #include "core/file.h"
 #include "tests/cli/shell.h"

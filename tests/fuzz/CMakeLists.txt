@@ -24,5 +24,5 @@ add_fuzzer(program fuzz_trust ZLIB::ZLIB)
 add_fuzzer(target systolix_core)
 add_fuzzer(topology fuzz_trust)
 
-# The reader alone, since the rest of the command's library takes long to build.
-target_sources(fuzz_npy PRIVATE ${PROJECT_SOURCE_DIR}/cli/npy.cpp)
+# The reader alone, since the rest of its library takes long to build.
+target_sources(fuzz_npy PRIVATE ${PROJECT_SOURCE_DIR}/api/npy.cpp)

@@ -245,10 +245,27 @@ TEST_CASE("the isa engine reports what the hardware leaves undefined", "[sim]") 
   }
   SECTION("a read past the scratchpad, only if it reaches a result") {
     op.source = end - 3;
-    CHECK(error_on_isa(program, {op}).code() == "undefined-value");
+    program.load_compute_store({op}, kResults, 3);
+    program.streams.transfers[0].address = end - 4;
+    CHECK_THAT(error_on_isa(program).what(), contains(fmt::format("writes at {}", kResults + 3)));
+    program.streams.computes[0].tail_lanes = 3;
+    CHECK_NOTHROW(program.run(*make_isa_device(program.target)));
+  }
+  SECTION("a read of a byte that was never written, only if it reaches a result") {
+    op.source = 1;
+    CHECK_THAT(error_on_isa(program, {op}).what(),
+               contains(fmt::format("writes at {} depends on one that was never", kResults + 3)));
     op.tail_lanes = 3;
     program.load_compute_store({op}, kResults, 3);
     CHECK_NOTHROW(program.run(*make_isa_device(program.target)));
+  }
+  SECTION("a store of a byte that was never written, though an earlier run wrote it") {
+    const auto device = make_isa_device(program.target);
+    program.load_compute_store({op}, kResults, 4);
+    program.run(*device);
+    program.streams.computes[0].tail_lanes = 3;
+    CHECK_THAT(error_of([&] { program.run(*device); }).what(),
+               contains(fmt::format("stores the byte at {}", kResults + 3)));
   }
   SECTION("an accumulator that was never set") {
     op.init = Init::kKeep;

@@ -1,6 +1,6 @@
 // xtensor's reader needs the element type in advance, trusts the header's sizes, and reads out of
 // bounds in a damaged one. So only its writer is used.
-#include "cli/npy.h"
+#include "api/npy.h"
 
 #include <regex>
 #include <sstream>
@@ -10,7 +10,7 @@
 #include "core/file.h"
 #include "core/text.h"
 
-namespace systolix::cli {
+namespace systolix {
 namespace {
 
 constexpr std::ptrdiff_t kMaxHeaderBytes = 1024;
@@ -135,4 +135,4 @@ void write_npy(const std::filesystem::path& path, const Value& value) {
   write_file(path, stream.str().append(value.bytes.begin(), value.bytes.end()));
 }
 
-}  // namespace systolix::cli
+}  // namespace systolix

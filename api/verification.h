@@ -5,15 +5,16 @@
 #include <string>
 #include <vector>
 
-#include "cli/verify/compare.h"
+#include "api/compare.h"
 
-namespace systolix::cli {
+namespace systolix {
 
 struct VerifySettings {
-  std::string engine;
-  RtlOptions rtl;
-  WaveWindow waves;
+  Engine engine = Engine::kRtl;
+  RtlOptions rtl = RtlOptions::from_environment();
+  WaveWindow waves = {};
   bool checks_cycles = false;
+  ShareDone progress = {};  // of the run on `engine`
 };
 
 // Why a verification fails.
@@ -28,7 +29,7 @@ struct Fault {
 std::string_view name_of(Fault::Culprit culprit);
 
 struct EngineCheck {
-  std::string engine;
+  Engine engine = Engine::kIsa;
   Comparison comparison;
   std::optional<Writer> writer;  // of the wrong element
   std::optional<Fault> fault;
@@ -53,6 +54,6 @@ Program compile_and_reload(const Graph& graph, const Target& target);
 
 // A run that fails is a fault in the result. Only bad input and missing tools are thrown.
 Verification verify_program(const Graph& graph, const Program& program,
-                            const std::vector<Value>& inputs, const VerifySettings& settings);
+                            const std::vector<Value>& inputs, const VerifySettings& settings = {});
 
-}  // namespace systolix::cli
+}  // namespace systolix

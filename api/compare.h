@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "cli/engine.h"
+#include "api/session.h"
 
-namespace systolix::cli {
+namespace systolix {
 
 // The compute instruction that put an element into the scratchpad.
 struct Writer {
@@ -43,4 +43,4 @@ Comparison compare(const Graph& graph, const Execution& reference, const Executi
 std::optional<Writer> find_writer(const Program& program, const Execution& execution,
                                   const Mismatch& mismatch);
 
-}  // namespace systolix::cli
+}  // namespace systolix

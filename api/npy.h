@@ -7,7 +7,7 @@
 
 #include "core/value.h"
 
-namespace systolix::cli {
+namespace systolix {
 
 struct NpyArray {
   std::string type_name;         // as numpy spells it
@@ -20,4 +20,4 @@ struct NpyArray {
 NpyArray read_npy(const std::filesystem::path& path);
 void write_npy(const std::filesystem::path& path, const Value& value);
 
-}  // namespace systolix::cli
+}  // namespace systolix

@@ -1,4 +1,4 @@
-#include "cli/verify/compare.h"
+#include "api/compare.h"
 
 #include <algorithm>
 #include <cstring>
@@ -6,7 +6,7 @@
 #include "core/error.h"
 #include "kernels/elements.h"
 
-namespace systolix::cli {
+namespace systolix {
 namespace {
 
 double element_of(const ProbedTensor& tensor, int64_t index) {
@@ -117,4 +117,4 @@ std::optional<Writer> find_writer(const Program& program, const Execution& execu
   return Writer{writer->segment, static_cast<int>(instruction), cycle};
 }
 
-}  // namespace systolix::cli
+}  // namespace systolix

@@ -1,16 +1,16 @@
-#include "cli/verify/verification.h"
+#include "api/verification.h"
 
 #include <fmt/format.h>
 
 #include <array>
 
 #include "backend/compile.h"
-#include "cli/table.h"
 #include "core/error.h"
 #include "core/program_file.h"
+#include "core/text.h"
 #include "sim/rtl/verilate.h"
 
-namespace systolix::cli {
+namespace systolix {
 namespace {
 
 std::string describe(const Mismatch& wrong, const std::optional<Writer>& writer) {
@@ -81,13 +81,13 @@ class Verifier {
         inputs_(inputs),
         settings_(settings),
         timing_(estimate(program)),
-        reference_(execute_reference(graph, inputs, Keep::kTensors)) {}
+        reference_(Session(graph, {.keeps_tensors = true}).run(inputs)) {}
 
   Verification run() && {
     result_.estimated_cycles = timing_.cycles;
     // The isa engine shares nothing with the RTL, so it tells the compiler's faults from the RTL's.
-    check("isa", Fault::Culprit::kCompiler);
-    if (settings_.engine != "isa") {
+    check(Engine::kIsa, Fault::Culprit::kCompiler);
+    if (settings_.engine != Engine::kIsa) {
       // Outside check(), since a failure to build says nothing of how the RTL runs.
       load_verilated(program_.target.hardware, settings_.rtl);
       check(settings_.engine, Fault::Culprit::kRtl);
@@ -99,14 +99,15 @@ class Verifier {
   }
 
  private:
-  void check(const std::string& engine, Fault::Culprit culprit) {
+  void check(Engine engine, Fault::Culprit culprit) {
     EngineCheck& check = *result_.checks.insert(result_.checks.begin(), {engine, {}, {}, {}});
     result_.cycles = 0;
     try {
-      const Execution execution = execute(engine, program_, timing_, inputs_, Keep::kTensors,
-                                          settings_.rtl, settings_.waves);
+      const Execution execution =
+          Session(program_, engine, {true, settings_.rtl, settings_.waves})
+              .run(inputs_, engine == settings_.engine ? settings_.progress : ShareDone());
       result_.cycles = execution.cycles;
-      if (engine != "isa" && settings_.rtl.stall_seed == 0) check_cycles(execution);
+      if (engine != Engine::kIsa && settings_.rtl.stall_seed == 0) check_cycles(execution);
       check.comparison = compare(graph_, reference_, execution);
       if (const std::optional<Mismatch>& mismatch = check.comparison.mismatch) {
         check.writer = find_writer(program_, execution, *mismatch);
@@ -146,7 +147,8 @@ Program compile_and_reload(const Graph& graph, const Target& target) {
 
 Verification verify_program(const Graph& graph, const Program& program,
                             const std::vector<Value>& inputs, const VerifySettings& settings) {
+  if (settings.engine == Engine::kReference) fail("usage", "the reference cannot verify itself");
   return Verifier(graph, program, inputs, settings).run();
 }
 
-}  // namespace systolix::cli
+}  // namespace systolix

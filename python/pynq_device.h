@@ -1,0 +1,14 @@
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+#include "api/session.h"
+
+namespace systolix::python {
+
+// A session on the accelerator behind `mmio`, through the C driver. `mmio` and the buffers, of
+// which allocate(bytes) gives one for each region, behave as PYNQ's do.
+Session make_pynq_session(const Program& program, const nanobind::object& mmio,
+                          const nanobind::callable& allocate);
+
+}  // namespace systolix::python

@@ -1,0 +1,60 @@
+"""Runs models and programs on numpy arrays."""
+
+from typing import Literal
+
+from . import _core
+from ._convert import Array, FilePath, Inputs, Settings, options_for, to_array, to_values
+from .errors import UserError
+from .model import Program, Source, graph_of, program_of, to_tensors
+
+Engine = Literal["reference", "isa", "rtl", "systemc"]
+
+
+class Session:
+    """A model or a program, made ready to run on one engine. Threads may share one."""
+
+    def __init__(
+        self,
+        source: Source,
+        *,
+        engine: Engine = "isa",
+        target: FilePath | None = None,
+        settings: Settings | None = None,
+    ) -> None:
+        options = options_for(target, settings)
+        options.engine = engine
+        if engine != "reference":
+            self._attach(_core.program_session(program_of(source, options), options, False))
+        elif isinstance(source, Program):
+            raise UserError("the reference runs a model, and not a compiled program", "usage")
+        else:
+            self._attach(_core.reference_session(graph_of(source), False))
+
+    def _attach(self, session: _core.Session) -> None:
+        self._session = session
+        self._ports = session.inputs
+        self.inputs = to_tensors(self._ports)
+        self.outputs = to_tensors(session.outputs)
+        self.cycles = 0
+        """Of one sample in the last run: the estimate's on "isa", and 0 on the reference."""
+
+    def run(self, inputs: Inputs) -> list[Array]:
+        """The outputs for an array, a list with one for each input, or a dict of them by name.
+
+        An array may be a stack of samples, which then run on all cores, and give stacked outputs.
+        """
+        execution = self._session.run(to_values(self._ports, inputs))
+        self.cycles = execution.cycles
+        return [to_array(value) for value in execution.outputs]
+
+
+def run(
+    source: Source,
+    inputs: Inputs,
+    *,
+    engine: Engine = "isa",
+    target: FilePath | None = None,
+    settings: Settings | None = None,
+) -> list[Array]:
+    """Makes a `Session`, and runs it once."""
+    return Session(source, engine=engine, target=target, settings=settings).run(inputs)
