@@ -2,6 +2,7 @@
 
 #include <yaml-cpp/eventhandler.h>
 
+#include <algorithm>
 #include <sstream>
 #include <utility>
 
@@ -34,7 +35,9 @@ class StallDetector : public YAML::EventHandler {
 
 }  // namespace
 
-std::vector<YAML::Node> load_yaml_documents(const std::string& text) {
+std::vector<YAML::Node> load_yaml_documents(std::string text) {
+  // The parser does not know lines that end in CR alone, so a comment would swallow all the rest.
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   std::istringstream stream(text);
   YAML::Parser parser(stream);
   StallDetector detector;

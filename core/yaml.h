@@ -7,7 +7,7 @@
 
 namespace systolix {
 
-// YAML::LoadAll, which on its own never returns from a comma outside brackets.
-std::vector<YAML::Node> load_yaml_documents(const std::string& text);
+// YAML::LoadAll, made safe: on its own, it never returns from a comma outside brackets.
+std::vector<YAML::Node> load_yaml_documents(std::string text);
 
 }  // namespace systolix

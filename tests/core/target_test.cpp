@@ -55,6 +55,7 @@ TEST_CASE("a target file is read as people save it", "[core]") {
   CHECK(plain.hardware.columns == 16);
   for (const char* text :
        {"\xef\xbb\xbf# mine\r\narray:\r\n  rows: 8  # few\r\n\r\non_chip_kib: 100",
+        "array.rows: 8  # few\ron_chip_kib: 100\r",
         "---\narray.rows: '8'\non_chip_kib: \"100\"\n...\n",
         "array: {rows: 8.0}\non_chip_kib: 0100", R"({"array": {"rows": 8}, "on_chip_kib": 1e2})"}) {
     CAPTURE(text);
