@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include "cli/npy.h"
+#include "api/npy.h"
 #include "core/file.h"
 #include "frontend/import.h"
 #include "tests/support/test.h"
@@ -20,7 +20,7 @@ std::vector<Value> read_arrays(const fs::path& folder, std::string_view stem, si
   std::vector<Value> values;
   values.reserve(count);
   for (size_t k = 0; k < count; ++k) {
-    const cli::NpyArray array = cli::read_npy(folder / fmt::format("{}_{}.npy", stem, k));
+    const NpyArray array = read_npy(folder / fmt::format("{}_{}.npy", stem, k));
     values.push_back({array.type.value(), array.shape, array.bytes});
   }
   return values;
@@ -51,7 +51,7 @@ std::vector<fs::path> public_model_folders() {
 }
 
 PublicModel load_public_model(const fs::path& folder) {
-  const ImportOptions options{{{"", cli::read_npy(folder / "noise/input_0.npy").shape}}, {}};
+  const ImportOptions options{{{"", read_npy(folder / "noise/input_0.npy").shape}}, {}};
   PublicModel model{import_model(folder / "model.tflite", options), {}};
   for (const char* name : {"smooth", "noise"}) {
     model.cases.push_back({name, read_arrays(folder / name, "input", model.graph.inputs.size()),
