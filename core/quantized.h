@@ -25,10 +25,11 @@ constexpr int32_t high_product(int32_t a, int32_t b) {
   return static_cast<int32_t>((int64_t{a} * b + (int64_t{1} << 30)) >> 31);
 }
 
-// x / 2^bits, with ties rounded away from zero. 0 <= bits <= 62.
+// x / 2^bits, with ties rounded away from zero. |x| < 2^62, and 0 <= bits <= 62.
 constexpr int64_t rounding_shift(int64_t x, int bits) {
-  const int64_t half = (int64_t{1} << bits) >> 1;
-  return (x + half - (x < 0 && bits > 0 ? 1 : 0)) >> bits;
+  const int64_t halves = (x < 0 ? -x : x) * 2 >> bits;
+  const int64_t rounded = (halves + 1) >> 1;
+  return x < 0 ? -rounded : rounded;
 }
 
 // TFLite's MultiplyByQuantizedMultiplier, which rounds twice. As there, the left shift wraps.

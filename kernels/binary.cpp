@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <numeric>
 
 #include "core/error.h"
 #include "core/shapes.h"
@@ -11,11 +12,10 @@
 #include "kernels/elements.h"
 #include "kernels/fixed_point.h"
 #include "kernels/unary.h"
+#include "kernels/vectorized.h"
 
 namespace systolix {
 namespace {
-
-constexpr int kBytePairs = 256 * 256;
 
 template <typename T>
 bool compare(OpKind kind, T a, T b) {
@@ -136,49 +136,69 @@ std::vector<T> map_pairs(const Items& a, const Items& b, const Function& functio
   return results;
 }
 
-std::vector<uint8_t> combine_bytes(const Graph& graph, const Operator& op, const Value& a,
-                                   const Value& b) {
-  if (a.bytes.size() > kBytePairs) {
-    const std::vector<uint8_t> table = binary_table(graph, op);
-    return map_pairs<uint8_t>(a.bytes, b.bytes, [&](int x, int y) { return table[256 * x + y]; });
+// Calls use(function), where function(a, b) is the stored result for two stored numbers. A loop in
+// `use` thus has one operator's arithmetic, with no choice left to make.
+template <typename Use>
+auto with_function(const BinaryParams& p, const Use& use) {
+  const auto finish = [p](int32_t scaled) {
+    return p.range.clamp(int64_t{scaled} + p.output_zero_point);
+  };
+  const auto rescale = [=](int32_t z) {
+    return finish(scale_double_rounding(z, p.output_multiplier));
+  };
+  const auto use_centered = [&](auto function) {
+    return use([=](int32_t a, int32_t b) -> int32_t {
+      return function(a - p.left.zero_point, b - p.right.zero_point);
+    });
+  };
+  switch (p.kind) {
+    case OpKind::kAdd:
+      return use_centered(
+          [=](int x, int y) { return rescale(p.left.scaled(x) + p.right.scaled(y)); });
+    case OpKind::kSub:
+      return use_centered(
+          [=](int x, int y) { return rescale(p.left.scaled(x) - p.right.scaled(y)); });
+    case OpKind::kSquaredDifference:
+      return use_centered([=](int x, int y) {
+        const int32_t difference = p.left.scaled(x) - p.right.scaled(y);
+        return rescale(difference * difference);
+      });
+    case OpKind::kMul:
+      return use_centered([=](int x, int y) { return rescale(x * y); });
+    case OpKind::kPrelu:
+      return use_centered(
+          [=](int x, int y) { return x >= 0 ? finish(p.left.scaled(x)) : rescale(x * y); });
+    case OpKind::kDiv:
+      return use_centered(
+          [=](int x, int y) { return finish(quantized_quotient(x, y, p.output_multiplier)); });
+    case OpKind::kMaximum:
+    case OpKind::kMinimum:
+    case OpKind::kFloorDiv:
+    case OpKind::kFloorMod:
+      return use(
+          [=](int a, int b) { return static_cast<int32_t>(integer_function(p.kind, a, b)); });
+    default:
+      return use_centered(
+          [=](int x, int y) { return compare(p.kind, p.left.scaled(x), p.right.scaled(y)); });
   }
-  return map_pairs<uint8_t>(centered(a, 0), centered(b, 0), binary_params(graph, op));
+}
+
+std::vector<uint8_t> combine_bytes(const BinaryParams& params, const Value& a, const Value& b) {
+  const std::vector<int16_t> left = centered(a, 0);
+  const std::vector<int16_t> right = centered(b, 0);
+  std::vector<uint8_t> results(left.size());
+  with_function(params, [&](auto function) {
+    vectorized([function, x = left.data(), y = right.data(), out = std::span(results)] {
+      for (size_t i = 0; i < out.size(); ++i) out[i] = function(x[i], y[i]);
+    });
+  });
+  return results;
 }
 
 }  // namespace
 
 int32_t BinaryParams::operator()(int32_t a, int32_t b) const {
-  const int32_t x = a - left.zero_point;
-  const int32_t y = b - right.zero_point;
-  const auto finish = [&](int32_t scaled) {
-    return range.clamp(int64_t{scaled} + output_zero_point);
-  };
-  const auto rescale = [&](int32_t z) {
-    return finish(scale_double_rounding(z, output_multiplier));
-  };
-  switch (kind) {
-    case OpKind::kAdd:
-      return rescale(left.scaled(x) + right.scaled(y));
-    case OpKind::kSub:
-      return rescale(left.scaled(x) - right.scaled(y));
-    case OpKind::kSquaredDifference: {
-      const int32_t difference = left.scaled(x) - right.scaled(y);
-      return rescale(difference * difference);
-    }
-    case OpKind::kMul:
-      return rescale(x * y);
-    case OpKind::kPrelu:
-      return x >= 0 ? finish(left.scaled(x)) : rescale(x * y);
-    case OpKind::kDiv:
-      return finish(quantized_quotient(x, y, output_multiplier));
-    case OpKind::kMaximum:
-    case OpKind::kMinimum:
-    case OpKind::kFloorDiv:
-    case OpKind::kFloorMod:
-      return static_cast<int32_t>(integer_function(kind, a, b));
-    default:
-      return compare(kind, left.scaled(x), right.scaled(y)) ? 1 : 0;
-  }
+  return with_function(*this, [&](const auto& function) { return function(a, b); });
 }
 
 BinaryParams binary_params(const Graph& graph, const Operator& op) {
@@ -223,13 +243,11 @@ BinaryParams binary_params(const Graph& graph, const Operator& op) {
 }
 
 std::vector<uint8_t> binary_table(const Graph& graph, const Operator& op) {
-  const BinaryParams params = binary_params(graph, op);
-  const DataType type = graph.input(op).type;
-  std::vector<uint8_t> table(kBytePairs);
-  for (int pair = 0; pair < kBytePairs; ++pair) {
-    table[pair] = params(decode_byte(type, pair / 256), decode_byte(type, pair % 256));
-  }
-  return table;
+  std::vector<uint8_t> bytes(256);
+  std::iota(bytes.begin(), bytes.end(), 0);
+  const Value all{graph.input(op).type, {256}, Bytes(std::move(bytes))};
+  return combine_bytes(binary_params(graph, op), read_strided(all, {256, 256}, {1, 0}),
+                       read_strided(all, {256, 256}, {0, 1}));
 }
 
 Value evaluate_binary(const Graph& graph, const Operator& op, const Value& left,
@@ -237,7 +255,7 @@ Value evaluate_binary(const Graph& graph, const Operator& op, const Value& left,
   const Tensor& output = graph.output(op);
   const Value a = broadcast(left, output.shape);
   const Value b = broadcast(right, output.shape);
-  if (is_8bit(a.type)) return make_value(output, combine_bytes(graph, op, a, b));
+  if (is_8bit(a.type)) return make_value(output, combine_bytes(binary_params(graph, op), a, b));
 
   if (a.type == DataType::kFloat32) {
     const std::span<const float> x = a.bytes.as<float>();

@@ -6,6 +6,7 @@
 
 #include "core/quantized.h"
 #include "kernels/elements.h"
+#include "kernels/vectorized.h"
 
 namespace systolix {
 namespace {
@@ -64,28 +65,30 @@ Value interpolate(const Value& input, const Tensor& output, ResizeOptions option
       for (const auto x : columns) {
         const std::array p{pixel(y.low, x.low), pixel(y.high, x.low), pixel(y.low, x.high),
                            pixel(y.high, x.high)};
-        for (int32_t c = 0, depth = in[3]; c < depth; ++c) {
-          *out++ = static_cast<T>(
-              blend(std::array{p[0][c], p[1][c], p[2][c], p[3][c]}, y.weight, x.weight));
-        }
+        vectorized([=, depth = in[3]] {
+          for (int32_t c = 0; c < depth; ++c) {
+            out[c] = static_cast<T>(
+                blend(std::array{p[0][c], p[1][c], p[2][c], p[3][c]}, y.weight, x.weight));
+          }
+        });
+        out += in[3];
       }
     }
   }
   return make_value(output, std::move(results));
 }
 
-int64_t blend_fixed(std::array<int8_t, 4> corners, int32_t y, int32_t x) {
+constexpr auto kBlendFixed = [](std::array<int8_t, 4> corners, int32_t y, int32_t x) {
   constexpr int32_t kOne = BilinearTap::kOne;
   const int32_t left = corners[0] * (kOne - y) + corners[1] * y;
   const int32_t right = corners[2] * (kOne - y) + corners[3] * y;
   return rounding_shift(left * (kOne - x) + right * x, 2 * BilinearTap::kBits);
-}
+};
 
-template <typename T>
-float blend_real(std::array<T, 4> corners, float y, float x) {
+constexpr auto kBlendReal = [](auto corners, float y, float x) {
   return corners[0] * (1 - y) * (1 - x) + corners[1] * y * (1 - x) + corners[2] * (1 - y) * x +
          corners[3] * y * x;
-}
+};
 
 }  // namespace
 
@@ -123,12 +126,12 @@ Value evaluate_bilinear(const Graph& graph, const Operator& op, const Value& inp
   const Tensor& output = graph.output(op);
   const auto options = op.get<ResizeOptions>();
   if (input.type == DataType::kInt8)
-    return interpolate<int8_t>(input, output, options, bilinear_taps, blend_fixed);
+    return interpolate<int8_t>(input, output, options, bilinear_taps, kBlendFixed);
   if (input.type == DataType::kFloat32)
-    return interpolate<float>(input, output, options, real_taps, blend_real<float>);
+    return interpolate<float>(input, output, options, real_taps, kBlendReal);
   return interpolate<uint8_t>(
       input, output, options, real_taps, [](auto corners, float y, float x) {
-        return static_cast<int32_t>(blend_real(corners, y, x) + 0.5F);  // NOLINT: TFLite's rounding
+        return static_cast<int32_t>(kBlendReal(corners, y, x) + 0.5F);  // NOLINT: TFLite's rounding
       });
 }
 

@@ -1,6 +1,8 @@
 #include "sim/isa/array.h"
 
 #include <bit>
+#include <functional>
+#include <numeric>
 
 #include "kernels/vectorized.h"
 
@@ -48,6 +50,8 @@ LaneMask Array::lanes_with_weight(int row) const {
 void Array::convolve(Operands steps, Sums sums) const {
   add_dot_products({steps.values.first, steps.lanes()}, steps.count, packed_, sums.values);
   const LaneMask all_rows = lane_range(0, rows_);
+  const LaneMask* undefined = steps.undefined;
+  if (std::reduce(undefined, undefined + steps.count, LaneMask{0}, std::bit_or()) == 0) return;
   for (int n = 0; n < steps.count; ++n) {
     for (LaneMask rows = steps.undefined[n] & all_rows; rows != 0; rows &= rows - 1) {
       sums.undefined[n] |= lanes_with_weight(std::countr_zero(rows));

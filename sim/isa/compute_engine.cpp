@@ -65,7 +65,7 @@ void ComputeEngine::take_rows(const Compute& op, Tile tile, WeightStream& stream
   const TileRows rows = tile_rows(op, tile.group, tile.tap_y * op.taps_x + tile.tap_x);
   if (rows.weights) array_.take_weights(op, stream);
   if (rows.bias) biases_ = stream.take_words();
-  if (rows.scale) output_stage_.take_scales(stream);
+  if (rows.scale) output_stage_.take_scales(stream, op.rounding);
   stream.end_tile();
 }
 
@@ -140,7 +140,7 @@ void ComputeEngine::write(const Compute& op, int group, int first_line, Sums sum
               "the scratchpad, or on an accumulator that was never set",
               address + std::countr_zero(undefined));
       }
-      std::copy_n(bytes[n], lanes, scratchpad_.write(address, lanes));
+      scratchpad_.write_lanes(address, bytes[n], lanes);
     }
   }
 }

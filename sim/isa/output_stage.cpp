@@ -5,7 +5,6 @@
 namespace systolix::isa_model {
 namespace {
 
-// What rounding adds to a product before the shift, which depends only on the sum's sign.
 int64_t rounding_offset(bool is_negative, int shift, isa::Rounding rounding) {
   const auto half = static_cast<int64_t>((uint64_t{1} << shift) >> 1);
   if (rounding == isa::Rounding::kOnce) return half - (is_negative && shift > 0 ? 1 : 0);
@@ -15,17 +14,19 @@ int64_t rounding_offset(bool is_negative, int shift, isa::Rounding rounding) {
 }  // namespace
 
 void OutputStage::use_unit_scale() {
-  multipliers_.fill(1);
-  shifts_.fill(0);
+  scales_ = {};
+  scales_.multipliers.fill(1);
 }
 
-void OutputStage::take_scales(WeightStream& stream) {
-  multipliers_ = stream.take_words();
+void OutputStage::take_scales(WeightStream& stream, isa::Rounding rounding) {
+  scales_.multipliers = stream.take_words();
   for (int lane = 0; const uint8_t shift : stream.take_rows(1)) {
-    if (multipliers_[lane] < 0 || shift > 63) {
+    if (scales_.multipliers[lane] < 0 || shift > 63) {
       fault("weight-stream", "lane {} has a multiplier of 32 bits or a shift above 63", lane);
     }
-    shifts_[lane++] = shift;
+    scales_.if_negative[lane] = rounding_offset(true, shift, rounding);
+    scales_.otherwise[lane] = rounding_offset(false, shift, rounding);
+    scales_.shifts[lane++] = shift;
   }
 }
 
@@ -41,19 +42,16 @@ Rows<const uint8_t> OutputStage::convert(const isa::Compute& op, Sums sums) {
   const int64_t count = sums.count * sums.lanes();
   bytes_.resize(std::max<size_t>(bytes_.size(), count));
   vectorized([=, this, &op, bytes = bytes_.data()] {
-    Lanes<int64_t> if_negative;
-    Lanes<int64_t> otherwise;
-    for_each_lane(sums.lanes(), [&](int64_t c) {
-      if_negative[c] = rounding_offset(true, shifts_[c], op.rounding);
-      otherwise[c] = rounding_offset(false, shifts_[c], op.rounding);
-    });
     const int64_t zero = op.output_zero;
     const int64_t low = op.output_min;
     const int64_t high = op.output_max;
     for (int n = 0; n < sums.count; ++n) {
       for_each_lane(sums.lanes(), [&, sum = sums.values[n]](int64_t c) {
-        const int64_t offset = sum[c] < 0 ? if_negative[c] : otherwise[c];
-        const int64_t value = ((int64_t{sum[c]} * multipliers_[c] + offset) >> shifts_[c]) + zero;
+        const int64_t if_negative = scales_.if_negative[c];
+        const int64_t otherwise = scales_.otherwise[c];
+        const int64_t offset = sum[c] < 0 ? if_negative : otherwise;
+        const int64_t value =
+            ((int64_t{sum[c]} * scales_.multipliers[c] + offset) >> scales_.shifts[c]) + zero;
         sum[c] = static_cast<int32_t>(std::min(std::max(value, low), high));
       });
     }

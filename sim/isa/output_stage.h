@@ -13,7 +13,7 @@ namespace systolix::isa_model {
 class OutputStage {
  public:
   void use_unit_scale();
-  void take_scales(WeightStream& stream);
+  void take_scales(WeightStream& stream, isa::Rounding rounding);
   void take_table(WeightStream& stream);
   void forget_table() { table_.reset(); }
 
@@ -21,8 +21,15 @@ class OutputStage {
   Rows<const uint8_t> convert(const isa::Compute& op, Sums sums);
 
  private:
-  Lanes<int32_t> multipliers_{};
-  Lanes<int32_t> shifts_{};
+  struct Scales {
+    Lanes<int32_t> multipliers{};
+    Lanes<int64_t> shifts{};
+    // What rounding adds before the shift, which depends only on the sum's sign.
+    Lanes<int64_t> if_negative{};
+    Lanes<int64_t> otherwise{};
+  };
+
+  Scales scales_;
   std::optional<std::array<uint8_t, 256>> table_;
   std::vector<uint8_t> bytes_;
 };

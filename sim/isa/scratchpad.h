@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bit>
+#include <cstring>
 #include <optional>
 #include <span>
 #include <vector>
@@ -32,14 +33,21 @@ class Scratchpad {
     return {&bytes_[at], ~(words[0] >> at % kMaxLanes | words[1] << 1 << ~at % kMaxLanes)};
   }
 
-  // For the caller to fill. The bytes must lie inside.
+  // Any number of bytes, for the caller to fill. They must lie inside.
   uint8_t* write(int64_t address, int64_t count) {
-    const size_t at = address + kMaxLanes;
-    LaneMask* word = &written_[at / kMaxLanes];
-    for (int64_t first = at % kMaxLanes; first + count > 0; first -= kMaxLanes) {
-      *word++ |= lane_range(first, first + count);
+    for (int64_t done = 0; done < count; done += kMaxLanes) {
+      const size_t at = address + done + kMaxLanes;
+      const LaneMask lanes = lane_range(0, count - done);
+      written_[at / kMaxLanes] |= lanes << at % kMaxLanes;
+      written_[at / kMaxLanes + 1] |= lanes >> 1 >> ~at % kMaxLanes;
     }
-    return &bytes_[at];
+    return &bytes_[address + kMaxLanes];
+  }
+
+  // The same for one vector. A copy of a fixed size needs no call.
+  void write_lanes(int64_t address, const uint8_t* bytes, int lanes) {
+    uint8_t* place = write(address, lanes);
+    lanes == kLaneBlock ? std::memcpy(place, bytes, kLaneBlock) : std::memcpy(place, bytes, lanes);
   }
 
   std::optional<int64_t> first_unwritten(int64_t address, int64_t count) const {

@@ -43,7 +43,7 @@ void read_line(const isa::Compute& op, Tile tile, int y, const Scratchpad& scrat
 
 void read_lines(const isa::Compute& op, Tile tile, int first_y, const Scratchpad& scratchpad,
                 Operands steps) {
-  vectorized([=, &op, &scratchpad] {
+  vectorized([=, &scratchpad] {
     for (int y = first_y, first = 0; first < steps.count; ++y, first += op.count_x) {
       read_line(op, tile, y, scratchpad, steps.part(first, op.count_x));
     }
