@@ -39,11 +39,6 @@ constexpr int32_t scale_double_rounding(int32_t x, Multiplier multiplier) {
       rounding_shift(high_product(shifted, multiplier.mantissa), std::max(-multiplier.shift, 0)));
 }
 
-// The integer form nearest to scale_litert: one rounding, with ties away from zero. shift <= 31.
-constexpr int64_t scale_single_rounding(int32_t x, Multiplier multiplier) {
-  return rounding_shift(int64_t{x} * multiplier.mantissa, 31 - multiplier.shift);
-}
-
 // The scaling of FULLY_CONNECTED from LiteRT 1.3 on, saturated to 32 bits.
 int32_t scale_litert(int32_t x, double real);
 

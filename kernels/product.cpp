@@ -242,13 +242,15 @@ ProductParams product_params(const Graph& graph, const Operator& op) {
   if (fully_connected != nullptr) params.rounding = fully_connected->rounding;
 
   const bool wide_product = per_channel_kernel || params.rounding == Rounding::kLitert;
-  for (int32_t channel = 0; channel < output.shape.back(); ++channel) {
-    const float weight_scale = weights.quantization.scales[per_channel ? channel : 0];
+  for (const float weight_scale : weights.quantization.scales) {
     const double product =
         wide_product ? double{input.scale()} * weight_scale : double{input.scale() * weight_scale};
     params.scales.push_back(product / output.scale());
     params.multipliers.push_back(quantize_multiplier(params.scales.back()));
   }
+  // One scale may serve every channel.
+  params.scales.resize(output.shape.back(), params.scales.front());
+  params.multipliers.resize(output.shape.back(), params.multipliers.front());
   return params;
 }
 

@@ -102,8 +102,9 @@ void ComputeEngine::run_depthwise_tile(const Compute& op, Tile tile) {
 // Where the tile adds up some lines of its results. A finishing tile leaves the accumulators as
 // they were.
 Sums ComputeEngine::begin_sums(const Compute& op, Tile tile, int first_line, int lines) {
-  const int first = first_line * results_in_line(op);
-  const int count = lines * results_in_line(op);
+  const auto width = static_cast<int>(result_pixels(op));
+  const int first = first_line * width;
+  const int count = lines * width;
   const Sums sums = finishes(op, tile) ? results_.part(0, count) : accumulators_.part(first, count);
   if (starts(op, tile)) {
     static constexpr Lanes<int32_t> kZeros{};
@@ -123,7 +124,7 @@ Sums ComputeEngine::begin_sums(const Compute& op, Tile tile, int first_line, int
 
 void ComputeEngine::write(const Compute& op, int group, int first_line, Sums sums) {
   const Rows<const uint8_t> bytes = output_stage_.convert(op, sums);
-  const int width = results_in_line(op);
+  const int64_t width = result_pixels(op);
   for (int n = 0, y = first_line; n < sums.count; ++y) {
     int64_t address = op.destination + int64_t{group} * op.lanes + int64_t{y} * op.output_y_stride;
     for (int x = 0; x < width; ++x, ++n, address += op.output_x_stride) {

@@ -1,5 +1,6 @@
 #include "sim/isa/rules.h"
 
+#include "core/tile_rows.h"
 #include "sim/isa/lanes.h"
 
 namespace systolix::isa_model {
@@ -62,7 +63,7 @@ void check_rules(const Compute& op, const Hardware& hardware) {
   }
   const bool uses_accumulators =
       !op.finish || op.init == isa::Init::kKeep || op.taps_y * op.taps_x > 1;
-  const int results = result_lines(op) * results_in_line(op);
+  const int64_t results = result_lines(op) * result_pixels(op);
   if (uses_accumulators && results > hardware.accumulator_depth) {
     fault("out-of-range", "its {} results overflow the {} accumulators", results,
           hardware.accumulator_depth);

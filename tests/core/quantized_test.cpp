@@ -22,7 +22,6 @@ TEST_CASE("the rounding rules differ where TFLite's do", "[core]") {
   for (const int32_t x : {-6, -3, -2, -1, 1, 2, 5, 6}) {
     twice.push_back(scale_double_rounding(x, quarter));
     once.push_back(scale_litert(x, 0.25));
-    CHECK(scale_single_rounding(x, quarter) == once.back());
   }
   CHECK(twice == std::vector<int64_t>{-2, -1, -1, 0, 1, 1, 2, 2});
   CHECK(once == std::vector<int64_t>{-2, -1, -1, 0, 0, 1, 1, 2});
