@@ -3,7 +3,8 @@ find_package(xtensor REQUIRED)
 
 add_library(systolix_api
   compare.cpp
-  inputs.cpp
+  engines.cpp
+  feeds.cpp
   npy.cpp
   parallel.cpp
   session.cpp

@@ -6,39 +6,20 @@
 #include <array>
 #include <mutex>
 
+#include "api/engines.h"
 #include "api/parallel.h"
 #include "core/error.h"
-#include "runtime/runner.h"
-#include "sim/isa_device.h"
-#include "sim/reference.h"
-#include "sim/rtl_device.h"
 
 namespace systolix {
 namespace {
 
 constexpr std::array<std::string_view, 4> kEngineNames{"reference", "isa", "rtl", "systemc"};
 
-void report(const ShareDone& progress, int64_t done, int64_t total) {
-  if (progress)
-    progress(static_cast<double>(done) / static_cast<double>(std::max(done, total) + 1));
-}
-
 Shape stacked(Shape shape, size_t samples) {
   if (!shape.empty() && shape[0] == 1) shape.erase(shape.begin());
   shape.insert(shape.begin(), static_cast<int32_t>(samples));
   return shape;
 }
-
-// What one run on the isa engine needs for itself, and a later one can use again.
-struct IsaMachine {
-  IsaMachine(const Program& program, bool keeps_tensors)
-      : memory(program),
-        device(make_isa_device(program.target, keeps_tensors ? &probed : nullptr)) {}
-
-  ExternalMemory memory;
-  ProbedTensors probed;
-  std::unique_ptr<Device> device;
-};
 
 // Adds up the progress of samples on several threads. Once the listener throws, all of them do.
 class BatchProgress {
@@ -71,119 +52,38 @@ class BatchProgress {
 }  // namespace
 
 struct Session::State {
-  Execution run_on_reference(std::span<const Value> values, const ShareDone& progress) const;
-  Execution run_on_isa(std::span<const Value> values, const ShareDone& progress);
-  Execution run_on_rtl(std::span<const Value> values, const ShareDone& progress) const;
-  Execution run_on_device(std::span<const Value> values, const ShareDone& progress);
-  Execution execution_of(RunResult result, ProbedTensors probed) const;
+  static std::unique_ptr<State> of(Program program) {
+    auto state = std::make_unique<State>(State{program.inputs, program.outputs});
+    Timing timing = estimate(program);
+    state->timed = {std::move(program), std::move(timing)};
+    return state;
+  }
 
-  Engine engine = Engine::kReference;
-  SessionOptions options;
+  const TimedProgram& compiled() const {
+    if (!timed) fail("usage", "a session on the reference has no program");
+    return *timed;
+  }
+
   std::vector<ProgramTensor> inputs;
   std::vector<ProgramTensor> outputs;
-  Graph graph;
-  Program program;
-  Timing timing;
-  std::mutex mutex;  // for what follows
-  std::vector<std::unique_ptr<IsaMachine>> idle;
-  std::unique_ptr<Device> own_device;
-  Regions own_regions;
+  std::optional<TimedProgram> timed = {};
+  std::unique_ptr<Runner> runner = {};
 };
 
-Execution Session::State::run_on_reference(std::span<const Value> values,
-                                           const ShareDone& progress) const {
-  int64_t macs = 0;
-  for (const Operator& op : graph.operators) macs += mac_count(graph, op);
-  int64_t macs_done = 0;
-
-  Execution execution;
-  execution.outputs =
-      run_reference(graph, values, [&](const Operator& op, TensorId id, const Value& value) {
-        if (options.keeps_tensors) execution.tensors[id] = as_probed(value);
-        report(progress, macs_done += mac_count(graph, op), macs);
-      });
-  for (size_t i = 0; options.keeps_tensors && i < values.size(); ++i) {
-    execution.tensors[graph.inputs[i].tensor] = as_probed(values[i]);
-  }
-  return execution;
+Session::Session(Graph graph, const SessionOptions& options)
+    : state_(std::make_unique<State>(
+          State{tensors_at(graph, graph.inputs), tensors_at(graph, graph.outputs)})) {
+  state_->runner = make_reference_runner(std::move(graph), options);
 }
 
-Execution Session::State::run_on_isa(std::span<const Value> values, const ShareDone& progress) {
-  std::unique_ptr<IsaMachine> machine;
-  if (const std::scoped_lock lock(mutex); !idle.empty()) {
-    machine = std::move(idle.back());
-    idle.pop_back();
-  }
-  if (!machine) machine = std::make_unique<IsaMachine>(program, options.keeps_tensors);
-
-  RunResult result = run_program(
-      program, *machine->device, machine->memory.regions(), values,
-      [&](int64_t steps) { report(progress, steps, timing.split.array + timing.split.vector); });
-  Execution execution = execution_of(std::move(result), std::exchange(machine->probed, {}));
-  execution.cycles = timing.cycles;
-  const std::scoped_lock lock(mutex);
-  idle.push_back(std::move(machine));
-  return execution;
-}
-
-// Each run has a device of its own, and so starts from reset.
-Execution Session::State::run_on_rtl(std::span<const Value> values,
-                                     const ShareDone& progress) const {
-  static std::mutex systemc_mutex;  // its library has one current kernel for the whole process
-  std::unique_lock systemc_lock(systemc_mutex, std::defer_lock);
-  if (engine == Engine::kSystemc) systemc_lock.lock();
-
-  Recording recording;
-  const std::unique_ptr<Device> device = make_recorded_device(
-      engine == Engine::kRtl ? make_rtl_device : make_systemc_device, program.target,
-      options.rtl.value(), {options.keeps_tensors, options.waves}, recording);
-  RunResult result = run_program(program, *device, values,
-                                 [&](int64_t cycles) { report(progress, cycles, timing.cycles); });
-  Execution execution = execution_of(std::move(result), recording.tensors);
-  execution.recording = std::move(recording);
-  return execution;
-}
-
-Execution Session::State::run_on_device(std::span<const Value> values, const ShareDone& progress) {
-  const std::scoped_lock lock(mutex);
-  return execution_of(run_program(program, *own_device, own_regions, values,
-                                  [&](int64_t cycles) { report(progress, cycles, timing.cycles); }),
-                      {});
-}
-
-Execution Session::State::execution_of(RunResult result, ProbedTensors probed) const {
-  if (options.keeps_tensors) {
-    for (const auto& [id, value] : result.tensors) probed[id] = as_probed(value);
-  }
-  return {
-      std::move(result.outputs), std::move(probed), result.counters.cycles, result.counters, {}};
-}
-
-Session::Session(Graph graph, SessionOptions options) : state_(std::make_unique<State>()) {
-  state_->options = std::move(options);
-  state_->inputs = tensors_at(graph, graph.inputs);
-  state_->outputs = tensors_at(graph, graph.outputs);
-  state_->graph = std::move(graph);
-}
-
-Session::Session(Program program, Engine engine, SessionOptions options)
-    : state_(std::make_unique<State>()) {
-  if (engine == Engine::kReference) {
-    fail("usage", "the reference runs a model, and not a compiled program");
-  }
-  if (engine != Engine::kIsa && !options.rtl) options.rtl = RtlOptions::from_environment();
-  state_->engine = engine;
-  state_->options = std::move(options);
-  state_->inputs = program.inputs;
-  state_->outputs = program.outputs;
-  state_->timing = estimate(program);
-  state_->program = std::move(program);
+Session::Session(Program program, Engine engine, const SessionOptions& options)
+    : state_(State::of(std::move(program))) {
+  state_->runner = make_runner(state_->compiled(), engine, options);
 }
 
 Session::Session(Program program, std::unique_ptr<Device> device, const Regions& regions)
-    : Session(std::move(program)) {
-  state_->own_device = std::move(device);
-  state_->own_regions = regions;
+    : state_(State::of(std::move(program))) {
+  state_->runner = make_runner(state_->compiled(), std::move(device), regions);
 }
 
 Session::Session(Session&&) noexcept = default;
@@ -192,20 +92,11 @@ Session::~Session() = default;
 
 const std::vector<ProgramTensor>& Session::inputs() const { return state_->inputs; }
 const std::vector<ProgramTensor>& Session::outputs() const { return state_->outputs; }
-const Program& Session::program() const { return state_->program; }
-const Timing& Session::timing() const { return state_->timing; }
+const Program& Session::program() const { return state_->compiled().program; }
+const Timing& Session::timing() const { return state_->compiled().timing; }
 
 Execution Session::run(std::span<const Value> values, const ShareDone& progress) const {
-  check_input_count(inputs(), values.size());
-  std::vector<Value> sample;
-  sample.reserve(values.size());
-  for (size_t i = 0; i < values.size(); ++i) {
-    sample.push_back(as_sample(inputs()[i], fmt::format("value {}", i), values[i]));
-  }
-  if (state_->own_device) return state_->run_on_device(sample, progress);
-  if (state_->engine == Engine::kReference) return state_->run_on_reference(sample, progress);
-  return state_->engine == Engine::kIsa ? state_->run_on_isa(sample, progress)
-                                        : state_->run_on_rtl(sample, progress);
+  return state_->runner->run(values, progress);
 }
 
 Execution Session::run_batch(std::span<const Feed> feeds, const ShareDone& progress) const {
@@ -231,9 +122,8 @@ Execution Session::run_batch(std::span<const Feed> feeds, const ShareDone& progr
     if (index == 0) first = std::move(execution);
     batch.update(index, 1);
   };
-  const bool writes_waves = state_->options.rtl && !state_->options.rtl->trace.empty();
   for_each_in_parallel(*samples, run_sample,
-                       writes_waves || state_->own_device ? 1 : available_cores());
+                       state_->runner->runs_in_parallel() ? available_cores() : 1);
 
   first.outputs.clear();
   for (size_t k = 0; k < stacks.size(); ++k) {

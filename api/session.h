@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "api/inputs.h"
+#include "api/feeds.h"
 #include "core/program.h"
 #include "sim/recorded_device.h"
 #include "sim/timing.h"
@@ -41,8 +41,9 @@ using ShareDone = std::function<void(double share)>;
 class Session {
  public:
   // On the reference.
-  explicit Session(Graph graph, SessionOptions options = {});
-  explicit Session(Program program, Engine engine = Engine::kIsa, SessionOptions options = {});
+  explicit Session(Graph graph, const SessionOptions& options = {});
+  explicit Session(Program program, Engine engine = Engine::kIsa,
+                   const SessionOptions& options = {});
   // On the caller's device, such as a board, in regions that hold the program's constants.
   Session(Program program, std::unique_ptr<Device> device, const Regions& regions);
   Session(Session&&) noexcept;
@@ -52,7 +53,7 @@ class Session {
   const std::vector<ProgramTensor>& inputs() const;
   const std::vector<ProgramTensor>& outputs() const;
 
-  // Neither is there on the reference.
+  // On the reference, either is an error.
   const Program& program() const;
   const Timing& timing() const;
 

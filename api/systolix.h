@@ -8,4 +8,5 @@
 #include "core/program_file.h"  // load_program and save_program
 #include "core/target_file.h"   // load_target
 #include "frontend/import.h"    // import_model
+#include "sim/random/graph.h"   // random_inputs
 #include "sim/timing.h"         // estimate

@@ -52,7 +52,8 @@ struct Verification {
 // What `compile` would write, read back.
 Program compile_and_reload(const Graph& graph, const Target& target);
 
-// A run that fails is a fault in the result. Only bad input and missing tools are thrown.
+// A run that fails is a fault in the result, even if an engine refuses the program. Inputs that do
+// not fit, RTL that does not build, a missing tool and a file that cannot be written are thrown.
 Verification verify_program(const Graph& graph, const Program& program,
                             const std::vector<Value>& inputs, const VerifySettings& settings = {});
 

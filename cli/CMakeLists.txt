@@ -21,6 +21,7 @@ add_library(systolix_cli
   inspection_text.cpp
   json_reports.cpp
   load.cpp
+  outputs.cpp
   page/page.cpp
   progress_bar.cpp
   synth.cpp

@@ -14,7 +14,6 @@
 namespace systolix::cli {
 
 Outcome compile_command(const Options& options) {
-  check_output_spares_input(options);
   const Target target = target_of(options);
   const Program program = compile(load_graph(options), target);
   const EstimateReport summary(program);
@@ -31,7 +30,6 @@ Outcome inspect_command(const Options& options) {
 }
 
 Outcome disasm_command(const Options& options) {
-  check_output_spares_input(options);
   const Program program = load_stored_program(options);
   std::string text = options.json
                          ? instructions_to_json(program)
@@ -42,7 +40,6 @@ Outcome disasm_command(const Options& options) {
 }
 
 Outcome asm_command(const Options& options) {
-  check_output_spares_input(options);
   const Target chosen = target_of(options);
   Program program = assemble(read_text_file(options.file), options.file, chosen);
   if (program.target != chosen) {

@@ -4,6 +4,7 @@
 #include "cli/inputs.h"
 #include "cli/load.h"
 #include "cli/reports.h"
+#include "sim/random/graph.h"
 
 namespace systolix::cli {
 namespace {

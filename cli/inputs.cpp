@@ -3,36 +3,26 @@
 #include <filesystem>
 
 #include "core/error.h"
-#include "core/text.h"
 
 namespace systolix::cli {
 
+namespace fs = std::filesystem;
+
 std::vector<std::string> assign_files(const std::vector<ProgramTensor>& inputs,
                                       const std::vector<std::string>& arguments) {
-  if (arguments.size() != inputs.size()) {
-    fail("bad-input", "the model needs {}, not {}: {}", counted(std::ssize(inputs), "--input file"),
-         arguments.size(), describe_ports(inputs));
-  }
-  std::vector<std::string> files(inputs.size());
-  std::vector<std::string> unnamed;
+  std::vector<std::string> names;
+  std::vector<std::string> given;
   for (const std::string& argument : arguments) {
     const size_t equals = argument.find('=');
     const std::string name = equals == std::string::npos ? "" : argument.substr(0, equals);
-    if (const std::optional<size_t> index = find_port(inputs, name)) {
-      if (!files[*index].empty()) fail("bad-input", "input '{}' is given twice", name);
-      files[*index] = argument.substr(equals + 1);
-      if (files[*index].empty()) fail("bad-input", "--input {} names no file", argument);
-    } else if (std::error_code error; name.empty() || std::filesystem::exists(argument, error)) {
-      unnamed.push_back(argument);
-    } else {
-      fail("bad-input", "there is no file '{}' and no input '{}'; the model has {}", argument, name,
-           describe_ports(inputs));
-    }
+    std::error_code error;
+    const bool is_file = name.empty() || (!find_port(inputs, name) && fs::exists(argument, error));
+    names.push_back(is_file ? "" : name);
+    given.push_back(is_file ? argument : argument.substr(equals + 1));
+    if (given.back().empty()) fail("bad-input", "--input {} names no file", argument);
   }
-  auto next = unnamed.begin();
-  for (std::string& file : files) {
-    if (file.empty()) file = *next++;
-  }
+  std::vector<std::string> files;
+  for (const size_t argument : assign_arguments(inputs, names)) files.push_back(given[argument]);
   return files;
 }
 

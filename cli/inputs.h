@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "api/inputs.h"
+#include "api/feeds.h"
 
 namespace systolix::cli {
 

@@ -1,7 +1,7 @@
 // Scripts rely on these keys.
-#include "cli/inputs.h"
 #include "cli/inspection.h"
 #include "cli/report_json.h"
+#include "runtime/ports.h"
 
 namespace systolix::cli {
 namespace {

@@ -73,6 +73,10 @@ Target target_of(const Options& options) {
 }
 
 RtlOptions rtl_options_of(const Options& options) {
+  const bool has_rtl = options.engine == "rtl" || options.engine == "systemc";
+  if (!has_rtl && (!options.rtl.empty() || options.stalls != 0)) {
+    fail("usage", "--rtl and --stalls need --engine rtl or systemc, not {}", options.engine);
+  }
   RtlOptions rtl = RtlOptions::from_environment();
   if (!options.rtl.empty()) rtl.sources = options.rtl;
   if (options.stalls != 0) rtl.stall_seed = options.stalls;
@@ -127,14 +131,6 @@ Program load_or_compile(const Options& options) {
   if (is_program_file(options.file)) return load_stored_program(options);
   const Target target = target_of(options);
   return compile(load_graph(options), target);
-}
-
-void check_output_spares_input(const Options& options) {
-  for (const std::string& output : {options.output, options.report, options.trace}) {
-    if (std::error_code error; std::filesystem::equivalent(options.file, output, error)) {
-      fail("usage", "writing '{}' would overwrite the input", output);
-    }
-  }
 }
 
 }  // namespace systolix::cli

@@ -27,7 +27,4 @@ Program load_stored_program(const Options& options);
 // That, or the model compiled, whichever the file is.
 Program load_or_compile(const Options& options);
 
-// Refuses an output path that is the input file.
-void check_output_spares_input(const Options& options);
-
 }  // namespace systolix::cli

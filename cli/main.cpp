@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "cli/commands.h"
+#include "cli/outputs.h"
 #include "cli/table.h"
 #include "core/error.h"
 #include "core/target_file.h"
@@ -213,7 +214,10 @@ void add_commands(CLI::App& app, Options& options, Outcome& outcome) {
   const auto add_to = [&](CLI::App& parent, const char* name, Function* function,
                           const char* help) {
     CLI::App* command = parent.add_subcommand(name, help);
-    command->callback([&, function] { outcome = function(options); });
+    command->callback([&, function] {
+      check_outputs(options);
+      outcome = function(options);
+    });
     return Command(*command, options);
   };
   const auto add = [&](auto... arguments) { return add_to(app, arguments...); };

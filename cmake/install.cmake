@@ -29,8 +29,15 @@ install(TARGETS systolix_library systolix_systemc_library EXPORT systolix-target
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 
 set(staged_headers ${PROJECT_BINARY_DIR}/installed_headers)
-install(CODE "set(SOURCE [[${PROJECT_SOURCE_DIR}]])\nset(OUTPUT [[${staged_headers}]])")
-install(SCRIPT ${CMAKE_CURRENT_LIST_DIR}/stage_headers.cmake)
+set(staging_script ${CMAKE_CURRENT_LIST_DIR}/stage_headers.cmake)
+add_custom_command(OUTPUT ${staged_headers}/systolix.h
+  COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DOUTPUT=${staged_headers}
+          -P ${staging_script}
+  # A change to any other header rebuilds one of the libraries.
+  DEPENDS ${staging_script} api/systolix.h api/systemc.h systolix_library systolix_systemc_library
+  VERBATIM
+)
+add_custom_target(public_headers ALL DEPENDS ${staged_headers}/systolix.h)
 install(DIRECTORY ${staged_headers}/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/systolix)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/systolix)

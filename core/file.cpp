@@ -44,13 +44,19 @@ std::error_code write_in_place(const fs::path& path, const FilePieces& pieces) {
   return std::fclose(file) == 0 && written ? std::error_code() : last_error();
 }
 
-std::error_code write_and_rename(const fs::path& path, const FilePieces& pieces) {
+std::error_code write_and_rename(fs::path path, const FilePieces& pieces) {
+  // A link stays, and the file that it leads to is replaced.
+  constexpr int kMostLinks = 40;
   std::error_code error;
+  for (int links = 0; links < kMostLinks && fs::is_symlink(path, error); ++links) {
+    path = path.parent_path() / fs::read_symlink(path, error);
+  }
+  error.clear();
   if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
   if (error) return error;
 
   const DeferInterrupts defer;
-  const fs::path temporary = fmt::format("{}.{}.tmp", path.string(), getpid());
+  const fs::path temporary = fmt::format("{}.{}.tmp", path.string(), gettid());
   error = write_in_place(temporary, pieces);
   if (!error) fs::rename(temporary, path, error);
   if (error) std::remove(temporary.c_str());
@@ -64,6 +70,10 @@ std::vector<uint8_t> read_file(const fs::path& path, uint64_t max_bytes) {
     fail("cannot-read", "cannot read '{}': {}", path.string(), reason.message());
   };
   std::error_code error;
+  if (fs::is_other(path, error)) {
+    fail("cannot-read", "cannot read '{}': it is a pipe or a device; save it as a file first",
+         path.string());
+  }
   const uint64_t size = fs::file_size(path, error);
   if (error) refuse(error);
   if (size > max_bytes) {

@@ -144,7 +144,7 @@ TargetSettings settings_of(const Target& target) {
   if (differences.empty()) differences.emplace_back("the memories are divided differently");
   fail("wrong-target",
        "the program was compiled for the target '{}', whose hardware differs from {}: {}. Compile "
-       "the model again; only memory and clock_mhz can change afterwards",
+       "the model again; only memory, clock_mhz and part can change afterwards",
        compiled.name, other_name, fmt::join(differences, "; "));
 }
 

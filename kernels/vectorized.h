@@ -1,4 +1,5 @@
-// Lets a plain loop use the widest vector instructions of the processor that runs it.
+// Lets a plain loop use the widest vector instructions of the processor that runs it. Highway
+// would need a file of its own for each such loop, and exported host steps do without it.
 #pragma once
 
 namespace systolix {
@@ -22,7 +23,10 @@ template <typename Loop>
 template <typename Loop>
 void vectorized(const Loop& loop) {
 #if defined(__x86_64__)
-  if (__builtin_cpu_supports("avx512bw")) return with_avx512(loop);
+  if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+      __builtin_cpu_supports("avx512vl")) {
+    return with_avx512(loop);
+  }
   if (__builtin_cpu_supports("avx2")) return with_avx2(loop);
 #endif
   loop();

@@ -2,14 +2,13 @@
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/filesystem.h>
-#include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
-#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
 #include <chrono>
+#include <thread>
 
 #include "api/systolix.h"
 #include "cli/estimate/estimate.h"
@@ -61,10 +60,11 @@ void translate(const std::exception_ptr& exception, void* /*payload*/) {
   }
 }
 
-// Lets Ctrl-C end a long run.
+// Lets Ctrl-C end a long run. Python shows a signal only to the thread that it interrupts.
 ShareDone signal_check() {
   using Clock = std::chrono::steady_clock;
-  return [last = Clock::now()](double /*share*/) mutable {
+  return [last = Clock::now(), caller = std::this_thread::get_id()](double /*share*/) mutable {
+    if (std::this_thread::get_id() != caller) return;
     if (Clock::now() - last < std::chrono::milliseconds(100)) return;
     last = Clock::now();
     const nb::gil_scoped_acquire gil;
@@ -72,51 +72,52 @@ ShareDone signal_check() {
   };
 }
 
-std::string origin_of_array(size_t index) { return fmt::format("array {}", index); }
+// From a numpy array in the machine's byte order. A stack may be larger than memory, so each
+// sample is copied only when it runs.
+Feed feed_of_array(const ProgramTensor& input, const std::string& origin, const nb::object& given) {
+  check_type(input, origin, nb::cast<std::string>(given.attr("dtype").attr("name")));
+  const auto shape = nb::cast<Shape>(given.attr("shape"));
+  const auto array = nb::cast<nb::ndarray<nb::ro, nb::c_contig>>(given);
+  const std::optional<size_t> samples = samples_in_stack(shape, input);
+  if (!samples) {
+    return feed_of(input, origin, {input.type, shape, copy_of(array.data(), array.nbytes())});
+  }
+  const auto at = [array, input, bytes = array.nbytes() / *samples](size_t sample) {
+    const auto* data = static_cast<const uint8_t*>(array.data());
+    return Value{input.type, input.shape, copy_of(data + sample * bytes, bytes)};
+  };
+  return {origin, samples, at};
+}
 
-// From numpy arrays in the machine's byte order: some in the inputs' order, and the rest by name.
-std::vector<Value> values_of(const std::vector<ProgramTensor>& inputs,
-                             const std::vector<nb::object>& in_order,
-                             const std::map<std::string, nb::object>& named) {
-  check_input_count(inputs, in_order.size() + named.size());
-  std::vector<nb::object> arrays(inputs.size());
-  for (const auto& [name, array] : named) {
-    const std::optional<size_t> index = find_port(inputs, name);
-    if (!index || arrays[*index].is_valid()) {
-      fail("bad-input", "no input, or none that is left, is named '{}'; the model has {}", name,
-           describe_ports(inputs));
-    }
-    arrays[*index] = array;
+std::vector<Feed> feeds_of(const std::vector<ProgramTensor>& inputs,
+                           const std::vector<std::string>& names,
+                           const std::vector<nb::object>& arrays) {
+  std::vector<Feed> feeds;
+  for (const size_t i : assign_arguments(inputs, names)) {
+    const std::string origin = fmt::format("array {}", i);
+    feeds.push_back(feed_of_array(inputs[feeds.size()], origin, arrays.at(i)));
+  }
+  return feeds;
+}
+
+std::vector<Value> only_sample(const std::vector<Feed>& feeds) {
+  if (const size_t samples = count_samples(feeds).value_or(1); samples != 1) {
+    fail("bad-input", "verify takes one sample, not {}", samples);
   }
   std::vector<Value> values;
-  auto next = in_order.begin();
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    const nb::object& given = arrays[i].is_valid() ? arrays[i] : *next++;
-    check_type(inputs[i], origin_of_array(i),
-               nb::cast<std::string>(given.attr("dtype").attr("name")));
-    const auto array = nb::cast<nb::ndarray<nb::ro, nb::c_contig>>(given);
-    values.push_back({inputs[i].type, nb::cast<Shape>(given.attr("shape")),
-                      copy_of(array.data(), array.nbytes())});
-  }
+  values.reserve(feeds.size());
+  for (const Feed& feed : feeds) values.push_back(feed.at(0));
   return values;
 }
 
-Execution run(const Session& session, const std::vector<Value>& values) {
-  std::vector<Feed> feeds;
-  feeds.reserve(values.size());
-  for (size_t i = 0; i < values.size(); ++i) {
-    feeds.push_back(feed_of(session.inputs()[i], origin_of_array(i), values[i]));
-  }
-  return session.run_batch(feeds, signal_check());
-}
-
 // The report as JSON. A fault is an error, whose message is the report as text.
-std::string verify(const Graph& graph, const std::optional<std::vector<Value>>& values,
+std::string verify(const Graph& graph, const std::optional<std::vector<Feed>>& feeds,
                    const Options& options) {
   VerifySettings settings = cli::settings_of(options);
   settings.progress = signal_check();
   const Program program = compile_and_reload(graph, cli::target_of(options));
-  const std::vector<Value> inputs = values ? *values : random_inputs(program.inputs, options.seed);
+  const std::vector<Value> inputs =
+      feeds ? only_sample(*feeds) : random_inputs(program.inputs, options.seed);
   const cli::ModelReport report{"", program, verify_program(graph, program, inputs, settings),
                                 options.stalls != 0, ""};
   if (const auto& fault = report.verification.fault) throw RunError(fault->code, to_text(report));
@@ -154,10 +155,8 @@ void bind_data(nb::module_& module) {
       .def_prop_ro("type", [](const ProgramTensor& tensor) { return name_of(tensor.type); })
       .def_ro("shape", &ProgramTensor::shape)
       .def_ro("quantization", &ProgramTensor::quantization);
-  module.def("values_of", values_of);
-  module.def("as_sample", [](const ProgramTensor& input, const Value& value) {
-    return as_sample(input, "the array", value);
-  });
+  nb::class_<Feed>(module, "Feed").def_ro("samples", &Feed::samples);
+  module.def("feeds_of", feeds_of);
 }
 
 void bind_models(nb::module_& module) {
@@ -171,9 +170,10 @@ void bind_models(nb::module_& module) {
         const Tensor& tensor = graph.tensors.at(index);
         return tensor.is_constant() ? std::optional(tensor.value()) : std::nullopt;
       });
-  module.def(
-      "read_model", [](const std::filesystem::path& file) { return cli::read_model(file); },
-      WithoutGil());
+  module.def("read_model", [](const std::filesystem::path& file) {
+    const Bytes bytes = cli::read_model(file);
+    return nb::bytes(bytes.data(), bytes.size());
+  });
   module.def("load_graph", cli::load_graph, WithoutGil());
   module.def(
       "import_model",
@@ -208,6 +208,7 @@ void bind_models(nb::module_& module) {
 
 void bind_programs(nb::module_& module) {
   nb::class_<Program>(module, "Program")
+      .def_prop_ro("target", [](const Program& program) { return to_str(program.target.name); })
       .def_ro("inputs", &Program::inputs)
       .def_ro("outputs", &Program::outputs);
   module.def(
@@ -219,6 +220,20 @@ void bind_programs(nb::module_& module) {
   module.def("load_program", cli::load_stored_program, WithoutGil());
   module.def("load_or_compile", cli::load_or_compile, WithoutGil());
   module.def("save_program", save_program, WithoutGil());
+  module.def("serialize", [](const Program& program) {
+    const std::vector<uint8_t> bytes = serialize_program(program);
+    return nb::bytes(bytes.data(), bytes.size());
+  });
+  module.def("is_program",
+             [](const Bytes& content) { return looks_like_program(content.as<uint8_t>()); });
+  module.def(
+      "deserialize",
+      [](const Bytes& content) { return deserialize_program(content.as<uint8_t>()); },
+      WithoutGil());
+  module.def("check_options", [](const Options& options) {
+    cli::target_of(options);
+    engine_named(options.engine);
+  });
   module.def(
       "retarget",
       [](Program program, const Options& options) {
@@ -229,7 +244,7 @@ void bind_programs(nb::module_& module) {
   module.def(
       "estimate", [](const Program& program) { return to_json(cli::EstimateReport(program)); },
       WithoutGil());
-  module.def("verify", verify, nb::arg("graph"), nb::arg("values").none(), nb::arg("options"),
+  module.def("verify", verify, nb::arg("graph"), nb::arg("feeds").none(), nb::arg("options"),
              WithoutGil());
 }
 
@@ -245,7 +260,12 @@ void bind_sessions(nb::module_& module) {
   nb::class_<Session>(module, "Session")
       .def_prop_ro("inputs", &Session::inputs)
       .def_prop_ro("outputs", &Session::outputs)
-      .def("run", run, WithoutGil());
+      .def(
+          "run",
+          [](const Session& session, const std::vector<Feed>& feeds) {
+            return session.run_batch(feeds, signal_check());
+          },
+          WithoutGil());
   module.def("reference_session", [](const Graph& graph, bool keeps_tensors) {
     return Session(graph, {keeps_tensors});
   });

@@ -2,6 +2,7 @@ add_library(systolix_runtime
   board.cpp
   driver/systolix_driver.c
   driver/systolix_model.c
+  ports.cpp
   runner.cpp
 )
 target_link_libraries(systolix_runtime PUBLIC systolix_kernels)

@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "kernels/evaluate.h"
+#include "runtime/ports.h"
 
 namespace systolix {
 namespace {
@@ -46,24 +47,6 @@ class Run {
   std::map<TensorId, Value> model_tensors_;
 };
 
-void check_inputs(const Program& program, std::span<const Value> inputs) {
-  if (inputs.size() != program.inputs.size()) {
-    fail("bad-input", "the model takes {} input{}, not {}", program.inputs.size(),
-         program.inputs.size() == 1 ? "" : "s", inputs.size());
-  }
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    const ProgramTensor& wanted = program.inputs[i];
-    if (inputs[i].type != wanted.type) {
-      fail("bad-input", "input '{}' must have type {}, not {}", wanted.name, name_of(wanted.type),
-           name_of(inputs[i].type));
-    }
-    if (inputs[i].shape != wanted.shape) {
-      fail("bad-input", "input '{}' must have shape {}, not {}", wanted.name,
-           to_string(wanted.shape), to_string(inputs[i].shape));
-    }
-  }
-}
-
 }  // namespace
 
 ExternalMemory::ExternalMemory(const Program& program) {
@@ -76,9 +59,8 @@ ExternalMemory::ExternalMemory(const Program& program) {
 
 RunResult run_program(const Program& program, Device& device, const Regions& regions,
                       std::span<const Value> inputs, const Progress& progress) {
-  check_inputs(program, inputs);
   Run run(regions);
-  run.write(program.inputs, inputs);
+  run.write(program.inputs, as_sample(program.inputs, inputs));
 
   RunResult result;
   const Progress segment_progress = [&](int64_t cycles) {

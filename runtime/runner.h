@@ -29,8 +29,8 @@ class ExternalMemory {
 };
 
 // The program must have passed check_program, and the regions have its sizes and constants. Inputs
-// of the wrong number, type or shape are refused with the code "bad-input". `progress` counts
-// cycles from the start of the first segment.
+// go through as_sample of runtime/ports.h. `progress` counts cycles from the start of the first
+// segment.
 RunResult run_program(const Program& program, Device& device, const Regions& regions,
                       std::span<const Value> inputs, const Progress& progress = {});
 

@@ -116,9 +116,8 @@ if(NOT CMAKE_CXX_FLAGS MATCHES sanitize)
   foreach(route cmake deb wheel git)
     add_test(NAME "an installation by ${route} runs a model on the RTL"
       COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/check ${route} ${PROJECT_BINARY_DIR})
-    # Two installations from one build folder would share its staged headers.
     set_tests_properties("an installation by ${route} runs a model on the RTL"
-      PROPERTIES RESOURCE_LOCK install LABELS $<$<NOT:$<STREQUAL:${route},cmake>>:full>)
+      PROPERTIES LABELS $<$<NOT:$<STREQUAL:${route},cmake>>:full>)
   endforeach()
 endif()
 

@@ -105,7 +105,6 @@ int64_t EstimateReport::external_bytes() const {
 }
 
 Outcome estimate_command(const Options& options) {
-  check_output_spares_input(options);
   const Program program = load_or_compile(options);
   const EstimateReport report(program);
   if (!options.report.empty()) {

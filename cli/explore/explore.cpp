@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "cli/explore/exploration.h"
 #include "cli/load.h"
+#include "cli/outputs.h"
 #include "cli/reports.h"
 #include "core/error.h"
 #include "core/file.h"
@@ -88,7 +89,10 @@ Outcome explore_command(const Options& given) {
   Options options = given;
   const bool chooses = !options.fit.empty() || options.max_latency > 0;
   if (!chooses && !options.output.empty()) fail("usage", "-o needs --fit or --max-latency");
-  if (chooses && options.output.empty()) options.output = "best-target.yaml";
+  if (chooses && options.output.empty()) {
+    options.output = "best-target.yaml";
+    check_outputs(options);
+  }
   if (!options.fit.empty()) options.overrides.push_back("part=" + options.fit);
 
   const Target base = target_of(options);
@@ -102,7 +106,6 @@ Outcome explore_command(const Options& given) {
   std::vector<Graph> models;
   for (const std::string& file : given.models) {
     options.file = file;
-    check_output_spares_input(options);
     models.push_back(load_graph(options));
   }
 

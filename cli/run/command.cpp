@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/estimate/estimate.h"
 #include "cli/load.h"
+#include "cli/outputs.h"
 #include "cli/progress_bar.h"
 #include "cli/run/report.h"
 #include "cli/run/samples.h"
@@ -16,17 +17,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Better to learn of a bad folder before a long run than after it.
-void check_folder(const std::string& folder) {
-  if (std::error_code error; fs::exists(folder, error) && !fs::is_directory(folder, error)) {
-    fail("cannot-write", "cannot write into '{}': it is not a folder", folder);
-  }
-}
-
 Session session_of(const Options& options, Engine engine) {
   const bool keeps_tensors = !options.dump.empty();
+  const RtlOptions rtl = rtl_options_of(options);
   if (engine != Engine::kReference) {
-    return Session(load_or_compile(options), engine, {keeps_tensors, rtl_options_of(options)});
+    return Session(load_or_compile(options), engine, {keeps_tensors, rtl});
   }
   if (!options.trace.empty()) {
     fail("usage", "--trace needs instructions, which the reference does not have");
@@ -72,7 +67,6 @@ std::string trace_of(const Session& session, Engine engine, const Execution& exe
 
 // Writes nothing until every sample has run.
 Outcome run_command(const Options& options) {
-  check_output_spares_input(options);
   check_folder(options.output);
   check_folder(options.dump);
   const Engine engine = engine_named(options.engine);

@@ -7,10 +7,10 @@
 #include <algorithm>
 #include <memory>
 
-#include "cli/inputs.h"
 #include "core/error.h"
 #include "core/file.h"
 #include "core/quantized.h"
+#include "runtime/ports.h"
 
 namespace systolix::cli {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "cli/inputs.h"
 #include "cli/report_json.h"
 #include "cli/report_text.h"
 #include "cli/table.h"
+#include "runtime/ports.h"
 
 namespace systolix::cli {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "api/inputs.h"
+#include "api/feeds.h"
 #include "cli/options.h"
 
 namespace systolix::cli {

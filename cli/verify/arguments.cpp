@@ -98,8 +98,10 @@ std::string command_of(const Options& options) {
   add("--engine", options.engine);
   for (const std::string& input : options.inputs) add("--input", input);
   if (options.inputs.empty()) add("--seed", std::to_string(options.seed));
-  add("--rtl", rtl.sources);
-  if (rtl.stall_seed != 0) add("--stalls", std::to_string(rtl.stall_seed));
+  if (options.engine != "isa") {
+    add("--rtl", rtl.sources);
+    if (rtl.stall_seed != 0) add("--stalls", std::to_string(rtl.stall_seed));
+  }
   return command + (options.check_cycles ? " --check-cycles" : "");
 }
 

@@ -99,6 +99,7 @@ Outcome verify_random(const Options& options) {
   report.engine = options.engine;
   report.has_stalls = settings_of(options).rtl.stall_seed != 0;
   const size_t total = ceil_div(options.random - int64_t{shard.index}, shard.count);
+  if (total == 0) fail("usage", "--shard {} of {} graphs has none", options.shard, options.random);
   const size_t round = size_t{64} * available_cores();
   const auto goes_on = [&](bool has_failed) { return options.keep_going || !has_failed; };
   ProgressBar bar("graphs");

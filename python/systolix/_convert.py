@@ -8,11 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
+from .errors import UserError
 
 Array = NDArray[Any]
 FilePath = str | os.PathLike[str]
 Settings = Mapping[str, int | float | str | bool]
-Inputs = Array | Sequence[ArrayLike] | Mapping[str, ArrayLike]
+Content = bytes | bytearray | memoryview
+Inputs = Array | list[Array] | tuple[Array, ...] | Mapping[str, ArrayLike]
 
 
 def options_for(target: FilePath | None, settings: Settings | None) -> _core.Options:
@@ -22,15 +24,27 @@ def options_for(target: FilePath | None, settings: Settings | None) -> _core.Opt
     return options
 
 
-def to_values(ports: Sequence[_core.Tensor], inputs: Inputs) -> list[_core.Value]:
+def to_feeds(ports: Sequence[_core.Tensor], inputs: Inputs) -> list[_core.Feed]:
     def native(given: ArrayLike) -> Array:
         array = np.asarray(given)
         return array.astype(array.dtype.newbyteorder("="), order="C", copy=False)
 
     if isinstance(inputs, Mapping):
-        return _core.values_of(ports, [], {name: native(x) for name, x in inputs.items()})
-    arrays = inputs if isinstance(inputs, Sequence) else [inputs]
-    return _core.values_of(ports, [native(x) for x in arrays], {})
+        return _core.feeds_of(ports, list(map(str, inputs)), list(map(native, inputs.values())))
+    arrays = inputs if isinstance(inputs, list | tuple) else [inputs]
+    if len(ports) == 1 and len(arrays) > 1:
+        raise UserError(
+            "a list has an array for each input; numpy.stack joins samples", "bad-input"
+        )
+    return _core.feeds_of(ports, [""] * len(arrays), list(map(native, arrays)))
+
+
+def to_content(source: object) -> _core.Content:
+    if not isinstance(source, Content):
+        raise UserError(
+            f"expected a model, a path or bytes, not a {type(source).__name__}", "usage"
+        )
+    return _core.Content(bytes(source))
 
 
 def to_array(value: _core.Value) -> Array:

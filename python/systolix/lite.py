@@ -7,16 +7,16 @@ import enum
 import operator
 from collections.abc import Callable, Sequence
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._convert import Array, FilePath, Settings, options_for, to_array, to_values
+from ._convert import Array, FilePath, Settings, to_array, to_content, to_feeds
 from .errors import RunError, UserError
-from .model import Rounding
-from .session import Engine
+from .model import Model, Rounding, graph_of
+from .session import Engine, engine_options, open_session
 
 Details = dict[str, Any]
 
@@ -30,7 +30,11 @@ class OpResolverType(enum.Enum):
     BUILTIN_WITHOUT_DEFAULT_DELEGATES = 3
 
 
-experimental = SimpleNamespace(OpResolverType=OpResolverType)
+def load_delegate(library: object, options: object = None) -> NoReturn:
+    raise UserError("Systolix takes no delegates; choose an `engine`", "usage")
+
+
+experimental = SimpleNamespace(OpResolverType=OpResolverType, load_delegate=load_delegate)
 
 
 class Interpreter:
@@ -47,25 +51,25 @@ class Interpreter:
         experimental_disable_delegate_clustering: bool = False,
         experimental_default_delegate_latest_features: bool = False,
         *,
-        engine: Engine = "reference",
+        engine: Engine | None = None,
         target: FilePath | None = None,
         settings: Settings | None = None,
         rounding: Rounding = "double",
     ) -> None:
         if experimental_delegates:
-            raise UserError("Systolix takes no delegates; choose an `engine`", "usage")
+            load_delegate(experimental_delegates)
         if model_path is not None and model_content is None:
-            self._content = _core.read_model(model_path)
+            self._bytes = _core.read_model(model_path)
         elif model_content is not None and model_path is None:
-            self._content = _core.Content(bytes(model_content))
+            self._bytes = bytes(model_content)
         else:
             raise UserError("give either `model_path` or `model_content`", "usage")
-        self._options = options_for(target, settings)
-        self._options.engine = engine
-        self._options.rounding = rounding
+        default: Engine = "isa" if target or settings else "reference"
+        self._options = engine_options(engine or default, target, settings)
+        self._rounding = rounding
         self._keeps_tensors = experimental_preserve_all_tensors
 
-        self._subgraphs = _core.describe(self._content)
+        self._subgraphs = _core.describe(to_content(self._bytes))
         self._tensors = self._subgraphs[0].tensors
         self._inputs = [port.tensor for port in self._subgraphs[0].inputs]
         self._outputs = [port.tensor for port in self._subgraphs[0].outputs]
@@ -77,15 +81,12 @@ class Interpreter:
         """Reads the model with the inputs' shapes, and compiles it if the engine needs that."""
         if self._buffers:
             return
-        self._options.shapes = [",".join(map(str, self._input_shapes[i])) for i in self._inputs]
-        self._graph = _core.import_model(self._content, self._options)
-        if self._options.engine == "reference":
-            self._session = _core.reference_session(self._graph, self._keeps_tensors)
-        else:
-            program = _core.compile(self._graph, self._options)
-            self._session = _core.program_session(program, self._options, self._keeps_tensors)
+        shapes = [self._input_shapes[index] for index in self._inputs]
+        model = Model(self._bytes, shape=shapes, rounding=self._rounding)
+        self._graph = graph_of(model)
+        self._session = open_session(model, self._options, self._keeps_tensors)
         self._ports = self._session.inputs
-        self._tensors = _core.describe(self._content, self._graph)[0].tensors
+        self._tensors = _core.describe(to_content(self._bytes), self._graph)[0].tensors
         for index in self._inputs + self._outputs:
             self._buffers[index] = np.zeros(self._tensors[index].shape, self._tensors[index].type)
 
@@ -113,7 +114,8 @@ class Interpreter:
     def get_output_details(self) -> list[Details]:
         return [self._details(index) for index in self._outputs]
 
-    def get_tensor_details(self) -> list[Details]:
+    def get_tensor_details(self, subgraph_index: int = 0) -> list[Details]:
+        _check_subgraph(subgraph_index)
         return [self._details(index) for index in range(len(self._tensors))]
 
     def set_tensor(self, tensor_index: int, value: ArrayLike) -> None:
@@ -121,13 +123,18 @@ class Interpreter:
         if tensor_index not in self._input_shapes:
             raise UserError(f"tensor {tensor_index} is no input; those are {self._inputs}", "usage")
         buffer = self._buffer(tensor_index)
-        port = self._ports[self._inputs.index(tensor_index)]
-        buffer[...] = to_array(_core.as_sample(port, *to_values([port], [value])))
+        array = np.asarray(value)
+        if (array.dtype.name, array.shape) != (buffer.dtype.name, buffer.shape):
+            raise UserError(
+                f"input {tensor_index} has type {buffer.dtype} and shape {buffer.shape}, "
+                f"not {array.dtype} and {array.shape}",
+                "bad-input",
+            )
+        buffer[...] = array
 
     def get_tensor(self, tensor_index: int, subgraph_index: int = 0) -> Array:
         """A copy of an input, an output, a constant or, if all are preserved, any other tensor."""
-        if subgraph_index != 0:
-            raise UserError("Systolix runs only the first subgraph", "usage")
+        _check_subgraph(subgraph_index)
         return self._buffer(tensor_index).copy()
 
     def tensor(self, tensor_index: int) -> Callable[[], Array]:
@@ -138,7 +145,7 @@ class Interpreter:
         if not self._buffers:
             raise RunError("call allocate_tensors() before invoke()", "usage")
         inputs = [self._buffers[index] for index in self._inputs]
-        self._last = self._session.run(to_values(self._ports, inputs))
+        self._last = self._session.run(to_feeds(self._ports, inputs))
         for index, value in zip(self._outputs, self._last.outputs, strict=True):
             self._buffers[index][...] = to_array(value)
 
@@ -203,6 +210,11 @@ class Interpreter:
             },
             "sparsity_parameters": {},
         }
+
+
+def _check_subgraph(index: int) -> None:
+    if index != 0:
+        raise UserError("Systolix runs only the first subgraph", "usage")
 
 
 def _by_name(ports: Sequence[_core.Port]) -> dict[str, int]:

@@ -1,5 +1,6 @@
 """Models, and the programs that they compile to."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -7,8 +8,10 @@ from typing import Any, Literal
 import numpy as np
 
 from . import _core
-from ._convert import FilePath, Settings, options_for
+from ._convert import Content, FilePath, Settings, options_for, to_content
+from .errors import UserError
 
+Shapes = Sequence[int] | Sequence[Sequence[int]] | Mapping[str, Sequence[int]]
 Rounding = Literal["double", "litert"]
 
 
@@ -31,32 +34,39 @@ def to_tensors(ports: Sequence[_core.Tensor]) -> list[Tensor]:
     return [one(port) for port in ports]
 
 
+def _shape_options(shapes: Shapes) -> list[str]:
+    def text(shape: Any) -> str:
+        return ",".join(map(str, shape))
+
+    if isinstance(shapes, Mapping):
+        return [f"{name}={text(shape)}" for name, shape in shapes.items()]
+    return [text(s) for s in shapes] if all(np.ndim(s) for s in shapes) else [text(shapes)]
+
+
 class Model:
     """A .tflite file or its bytes, a layer list or a topology, read and checked.
 
-    `shape` is that of the first input, or one for each name. `cut_at` ends the graph at other
-    tensors, by name or index. `rounding` is FULLY_CONNECTED's.
+    `shape` is that of the first input, a list of them, or a dict by name. `cut_at` ends the graph
+    at other tensors, by name or index. `rounding` is FULLY_CONNECTED's.
     """
 
     def __init__(
         self,
-        source: FilePath | bytes,
+        source: FilePath | Content,
         *,
-        shape: Sequence[int] | Mapping[str, Sequence[int]] | None = None,
-        cut_at: str | Sequence[str | int] = (),
+        shape: Shapes | None = None,
+        cut_at: str | int | Sequence[str | int] = (),
         rounding: Rounding | None = None,
     ) -> None:
         options = _core.Options()
-        if shape is not None:
-            shapes = shape if isinstance(shape, Mapping) else {"": shape}
-            options.shapes = [f"{name}={','.join(map(str, s))}" for name, s in shapes.items()]
-        options.cut_at = [cut_at] if isinstance(cut_at, str) else [str(t) for t in cut_at]
+        options.shapes = [] if shape is None else _shape_options(shape)
+        options.cut_at = list(map(str, [cut_at] if isinstance(cut_at, str | int) else cut_at))
         options.rounding = rounding or ""
-        if isinstance(source, bytes):
-            self._graph = _core.import_model(_core.Content(source), options)
-        else:
+        if isinstance(source, str | os.PathLike):
             options.file = source
             self._graph = _core.load_graph(options)
+        else:
+            self._graph = _core.import_model(to_content(source), options)
         self.inputs = to_tensors(self._graph.inputs)
         self.outputs = to_tensors(self._graph.outputs)
 
@@ -66,33 +76,44 @@ class Program:
 
     def __init__(self, program: _core.Program) -> None:
         self._program = program
+        self.target = program.target
         self.inputs = to_tensors(program.inputs)
         self.outputs = to_tensors(program.outputs)
 
     @classmethod
-    def load(cls, path: FilePath) -> "Program":
+    def load(cls, source: FilePath | Content) -> "Program":
+        """Reads a .sxb file, or its bytes."""
+        if not isinstance(source, str | os.PathLike):
+            return cls(_core.deserialize(to_content(source)))
         options = _core.Options()
-        options.file = path
+        options.file = source
         return cls(_core.load_program(options))
 
     def save(self, path: FilePath) -> None:
         """Writes a .sxb file, whole or not at all."""
         _core.save_program(path, self._program)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Program.load, (_core.serialize(self._program),)
 
-ModelSource = Model | FilePath | bytes
+
+ModelSource = Model | FilePath | Content
 Source = ModelSource | Program
 
 
-def graph_of(model: ModelSource) -> _core.Graph:
+def graph_of(model: Source) -> _core.Graph:
+    if isinstance(model, Program):
+        raise UserError("this needs the model, and not a compiled program", "usage")
     return (model if isinstance(model, Model) else Model(model))._graph
 
 
 def program_of(source: Source, options: _core.Options) -> _core.Program:
+    if isinstance(source, Content) and _core.is_program(to_content(source)):
+        source = Program.load(source)
     if isinstance(source, Program):
         changes = options.target or options.overrides
         return _core.retarget(source._program, options) if changes else source._program
-    if isinstance(source, Model | bytes):
+    if not isinstance(source, str | os.PathLike):
         return _core.compile(graph_of(source), options)
     options.file = source
     return _core.load_or_compile(options)

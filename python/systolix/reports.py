@@ -5,8 +5,10 @@ import os
 from typing import Any, Literal, TypedDict, cast
 
 from . import _core
-from ._convert import FilePath, Inputs, Settings, options_for, to_values
+from ._convert import FilePath, Inputs, Settings, options_for, to_feeds
+from .errors import UserError
 from .model import ModelSource, Source, graph_of, program_of
+from .session import engine_options
 
 
 class Estimate(TypedDict):
@@ -53,12 +55,13 @@ def verify(
 
     A difference is a `RunError` that names the first wrong operator and element.
     """
-    options = options_for(target, settings)
-    options.engine = engine
+    if not (0 <= seed < 2**32 and 0 <= stalls < 2**31):
+        raise UserError("`seed` must be from 0 to 2**32 - 1, and `stalls` to 2**31 - 1", "usage")
+    options = engine_options(engine, target, settings)
     options.seed = seed
     options.rtl = os.fspath(rtl or "")
     options.stalls = stalls
     options.check_cycles = check_cycles
     graph = graph_of(model)
-    values = None if inputs is None else to_values(graph.inputs, inputs)
-    return cast(Verification, json.loads(_core.verify(graph, values, options)))
+    feeds = None if inputs is None else to_feeds(graph.inputs, inputs)
+    return cast(Verification, json.loads(_core.verify(graph, feeds, options)))

@@ -3,11 +3,27 @@
 from typing import Literal
 
 from . import _core
-from ._convert import Array, FilePath, Inputs, Settings, options_for, to_array, to_values
-from .errors import UserError
-from .model import Program, Source, graph_of, program_of, to_tensors
+from ._convert import Array, FilePath, Inputs, Settings, options_for, to_array, to_feeds
+from .model import Source, graph_of, program_of, to_tensors
 
 Engine = Literal["reference", "isa", "rtl", "systemc"]
+
+
+def engine_options(
+    engine: Engine, target: FilePath | None, settings: Settings | None
+) -> _core.Options:
+    options = options_for(target, settings)
+    options.engine = engine
+    _core.check_options(options)
+    return options
+
+
+def open_session(
+    source: Source, options: _core.Options, keeps_tensors: bool = False
+) -> _core.Session:
+    if options.engine == "reference":
+        return _core.reference_session(graph_of(source), keeps_tensors)
+    return _core.program_session(program_of(source, options), options, keeps_tensors)
 
 
 class Session:
@@ -21,14 +37,7 @@ class Session:
         target: FilePath | None = None,
         settings: Settings | None = None,
     ) -> None:
-        options = options_for(target, settings)
-        options.engine = engine
-        if engine != "reference":
-            self._attach(_core.program_session(program_of(source, options), options, False))
-        elif isinstance(source, Program):
-            raise UserError("the reference runs a model, and not a compiled program", "usage")
-        else:
-            self._attach(_core.reference_session(graph_of(source), False))
+        self._attach(open_session(source, engine_options(engine, target, settings)))
 
     def _attach(self, session: _core.Session) -> None:
         self._session = session
@@ -43,7 +52,7 @@ class Session:
 
         An array may be a stack of samples, which then run on all cores, and give stacked outputs.
         """
-        execution = self._session.run(to_values(self._ports, inputs))
+        execution = self._session.run(to_feeds(self._ports, inputs))
         self.cycles = execution.cycles
         return [to_array(value) for value in execution.outputs]
 

@@ -123,14 +123,18 @@ Value random_value(DataType type, const Shape& shape, std::mt19937& random) {
   return {type, shape, Bytes(std::move(bytes))};
 }
 
-std::vector<Value> random_inputs(const Graph& graph, uint32_t seed) {
+std::vector<Value> random_inputs(const std::vector<ProgramTensor>& inputs, uint32_t seed) {
   std::mt19937 random(seed);
   std::vector<Value> values;
-  for (const Port& port : graph.inputs) {
-    const Tensor& input = graph.tensors[port.tensor];
+  values.reserve(inputs.size());
+  for (const ProgramTensor& input : inputs) {
     values.push_back(random_value(input.type, input.shape, random));
   }
   return values;
+}
+
+std::vector<Value> random_inputs(const Graph& graph, uint32_t seed) {
+  return random_inputs(tensors_at(graph, graph.inputs), seed);
 }
 
 // Delta debugging: takes out runs of operators, and halves their length when none can go.

@@ -6,7 +6,7 @@
 #include <random>
 #include <vector>
 
-#include "core/graph.h"
+#include "runtime/ports.h"
 
 namespace systolix {
 
@@ -19,6 +19,7 @@ Graph random_graph(uint32_t seed);
 Value random_value(DataType type, const Shape& shape, std::mt19937& random);
 
 // An input's value does not depend on the inputs after it.
+std::vector<Value> random_inputs(const std::vector<ProgramTensor>& inputs, uint32_t seed);
 std::vector<Value> random_inputs(const Graph& graph, uint32_t seed);
 
 // A part of `graph` that still `fails`, and from which no single operator can be taken.

@@ -3,7 +3,6 @@
 #include <charconv>
 
 #include "core/error.h"
-#include "sim/rtl/build_cache.h"
 #include "sim/rtl/environment.h"
 
 namespace systolix {
@@ -23,7 +22,7 @@ int number_from(const char* variable) {
 
 RtlOptions RtlOptions::from_environment() {
   return {
-      .cache = default_cache_folder(),
+      .cache = {},
       .sources = environment("SYSTOLIX_RTL_DIR").value_or(""),
       .trace = environment("SYSTOLIX_TRACE").value_or(""),
       .assertions = number_from("SYSTOLIX_ASSERT") != 0,

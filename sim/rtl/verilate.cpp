@@ -15,6 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+using Notify = decltype(RtlOptions::notify);
+
 // Verilator's makefiles refuse folders with spaces, so we call the compiler ourselves. Every tool
 // runs inside the build folder and sees only short relative names.
 struct Plan {
@@ -110,7 +112,8 @@ std::string include_lines(const auto& names) {
   return lines;
 }
 
-fs::path build(const Plan& plan, const fs::path& folder) {
+fs::path build(const Plan& plan, const fs::path& folder, const Notify& notify) {
+  notify("  [1/3] Verilating");
   write_sources(plan.files, folder);
   blaming_rtl(plan.user_folder, [&] { Process(plan.verilate, folder).finish(); });
 
@@ -128,10 +131,12 @@ fs::path build(const Plan& plan, const fs::path& folder) {
   root.erase(root.find_last_not_of('\n') + 1);
   const Command compile =
       plan.compile + Command{"-I" + root + "/include", "-I" + root + "/include/vltstd"};
+  notify("  [2/3] compiling, which is most of the wait");
   Process hot_compiler(compile + plan.optimize + Command{"hot.cc"}, folder);
   Process cold_compiler(compile + Command{"cold.cc"}, folder);
   hot_compiler.finish();
   cold_compiler.finish();
+  notify("  [3/3] linking");
   Process(Command{"g++", "hot.o", "cold.o"} + plan.link, folder).finish();
   return folder / "core.so";
 }
@@ -140,12 +145,12 @@ fs::path build(const Plan& plan, const fs::path& folder) {
 
 const CoreFunctions& load_verilated(const Hardware& hardware, const RtlOptions& options) {
   const Plan plan = plan_for(hardware, options);
-  const fs::path library = cached_file(options.cache, recipe_of(plan), [&](const fs::path& folder) {
-    if (options.notify) {
-      options.notify(fmt::format("Building the simulator of this {}x{} target, once, in {}",
-                                 hardware.rows, hardware.columns, options.cache.string()));
-    }
-    return build(plan, folder);
+  const fs::path cache = options.cache.empty() ? default_cache_folder() : options.cache;
+  const Notify notify = options.notify ? options.notify : [](const std::string&) {};
+  const fs::path library = cached_file(cache, recipe_of(plan), [&](const fs::path& folder) {
+    notify(fmt::format("Building the simulator of this {}x{} target, once, in {}", hardware.rows,
+                       hardware.columns, cache.string()));
+    return build(plan, folder, notify);
   });
   return *static_cast<const CoreFunctions*>(
       load_symbol(library.c_str(), "systolix_core_functions"));

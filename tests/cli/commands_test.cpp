@@ -97,7 +97,7 @@ TEST_CASE("inputs go by name or in order", "[cli]") {
     CHECK(read_npy(shell / "out/output_0.npy").bytes == sub.outputs[0].bytes);
     fs::remove_all(shell / "out");
   }
-  CHECK_THAT(shell.refusal_of("run sub.tflite -o out -i a.npy"), contains("needs 2 --input files"));
+  CHECK_THAT(shell.refusal_of("run sub.tflite -o out -i a.npy"), contains("takes 2 inputs, not 1"));
   CHECK_THAT(shell.refusal_of("run sub.tflite -o out -i a.npy -i c=a.npy"), contains(second));
 }
 
@@ -207,6 +207,34 @@ TEST_CASE("inspect says where each operator runs, for any model", "[cli]") {
   CHECK_THAT(table, contains("Operator,model.tflite,'=float.tflite\n"));
   CHECK_THAT(table, contains("\nSOFTMAX,1,0\n"));
   CHECK_THAT(table, contains("\nCompiles,yes,no\n"));
+}
+
+TEST_CASE("no command writes over a file that it reads", "[cli]") {
+  const Shell shell;
+  write_file(shell / "t.yaml", "clock_mhz: 50\n");
+  for (const char* command : {"verify model.tflite --engine isa --junit model.tflite",
+                              "verify model.tflite -i image=x.npy --waves ./x.npy",
+                              "compile model.tflite --target t.yaml -o t.yaml",
+                              "explore model.tflite --report model.tflite"}) {
+    CHECK_THAT(shell.refusal_of(command), contains("would overwrite the input"));
+  }
+  CHECK_THAT(shell.refusal_of("run model.tflite -i x.npy -o x.npy/a/b"),
+             contains("'x.npy': it is not a folder"));
+}
+
+TEST_CASE("an option that would check nothing is refused", "[cli]") {
+  const Shell shell;
+  CHECK_THAT(shell.refusal_of("run model.tflite -i x.npy -o o --rtl mine"),
+             contains("--engine rtl"));
+  CHECK_THAT(shell.refusal_of("verify model.tflite --engine isa --stalls 1"),
+             contains("--engine rtl"));
+  CHECK_THAT(shell.refusal_of("verify --random 2 --shard 5/8 --engine isa"), contains("has none"));
+}
+
+TEST_CASE("only the RTL engines need a home folder", "[cli]") {
+  const std::string homeless = "HOME= XDG_CACHE_HOME= SYSTOLIX_CACHE=";
+  CHECK(Shell().run("verify model.tflite --engine isa", homeless).status == 0);
+  CHECK_THAT(Shell().run("verify model.tflite", homeless).err, contains("set SYSTOLIX_CACHE"));
 }
 
 }  // namespace systolix

@@ -1,9 +1,9 @@
 #include "api/compare.h"
 #include "api/npy.h"
-#include "cli/inputs.h"
 #include "cli/table.h"
 #include "core/file.h"
 #include "frontend/import.h"
+#include "sim/random/graph.h"
 #include "tests/support/test.h"
 
 namespace systolix::cli {
@@ -74,8 +74,7 @@ TEST_CASE("a table aligns its columns, and its CSV keeps names as text", "[cli]"
 TEST_CASE("a comparison names the first wrong operator and element", "[cli]") {
   const Graph graph =
       import_model(std::filesystem::path(SYSTOLIX_SOURCE_DIR) / "examples/shapes/shapes.tflite");
-  const Execution reference = Session(graph, {.keeps_tensors = true})
-                                  .run(random_inputs(tensors_at(graph, graph.inputs), 0));
+  const Execution reference = Session(graph, {.keeps_tensors = true}).run(random_inputs(graph, 0));
   Execution engine = reference;
   CHECK_FALSE(compare(graph, reference, engine).mismatch);
 

@@ -28,4 +28,13 @@ TEST_CASE("a file that cannot be read is a user error that says why", "[core]") 
   CHECK(error_of([&] { read_file(folder / "long", 4); }).code() == "file-too-large");
 }
 
+TEST_CASE("a link is written through, and a device is not read", "[core]") {
+  const TemporaryFolder folder;
+  std::filesystem::create_symlink("real", folder / "link");
+  write_file(folder / "link", "text");
+  CHECK(is_symlink(folder / "link"));
+  CHECK(read_text_file(folder / "real") == "text");
+  CHECK_THAT(error_of([] { read_file("/dev/zero"); }).what(), contains("a pipe or a device"));
+}
+
 }  // namespace systolix

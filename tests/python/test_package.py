@@ -32,6 +32,14 @@ def test_a_saved_program_runs_in_the_estimated_cycles(tmp_path):
     assert slower["cycles"] > session.cycles
 
 
+def test_a_program_survives_as_bytes_and_as_a_pickle(tmp_path):
+    program = systolix.compile(bytearray(SHAPES.read_bytes()), target="tiny")
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(program.save, [tmp_path / "a.sxb"] * 100))
+    for copy in (pickle.loads(pickle.dumps(program)), (tmp_path / "a.sxb").read_bytes()):
+        assert systolix.estimate(copy) == systolix.estimate(program)
+
+
 def test_results_have_the_keys_that_their_types_name():
     assert systolix.Estimate.__annotations__.keys() <= systolix.estimate(SHAPES).keys()
     verification = systolix.verify(SHAPES, TRIANGLE, target="tiny", check_cycles=True)
@@ -91,8 +99,16 @@ def test_a_shape_is_given_in_order_or_by_name():
         (lambda: systolix.run(SHAPES, TRIANGLE / 2), "bad-input", "float64.*quantize"),
         (lambda: systolix.run(SHAPES, TRIANGLE[:, :5]), "bad-input", r"\[1,5,32,1\]"),
         (lambda: systolix.run(SHAPES, TRIANGLE[:0]), "bad-input", r"\[0,32,32,1\]"),
-        (lambda: systolix.run(SHAPES, [TRIANGLE] * 2), "bad-input", "takes 1 input, not 2"),
+        (lambda: systolix.run(SHAPES, [TRIANGLE] * 2), "bad-input", "numpy.stack"),
         (lambda: systolix.run(SHAPES, {"x": TRIANGLE}), "bad-input", "'image'"),
+        (lambda: systolix.run(SHAPES, []), "bad-input", "takes 1 input, not 0"),
+        (lambda: systolix.run(SHAPES, "x.npy"), "bad-input", "has type str"),
+        (lambda: systolix.run(SHAPES, {0: TRIANGLE}), "bad-input", "no input '0'"),
+        (lambda: systolix.compile(None), "usage", "not a NoneType"),
+        (lambda: systolix.verify(SHAPES, seed=-1), "usage", "seed"),
+        (lambda: systolix.verify(SHAPES, engine="isa", stalls=1), "usage", "stalls"),
+        (lambda: systolix.verify(SHAPES, TRIANGLE[[0, 0]], engine="isa"), "bad-input", "not 2"),
+        (lambda: systolix.Session(SHAPES, engine="reference", target="x"), "bad-target", "'x'"),
         (lambda: systolix.run(SHAPES, [None]), "bad-input", "object"),
         (lambda: systolix.Session(systolix.compile(SHAPES), engine="reference"), "usage", "model"),
     ],

@@ -84,11 +84,11 @@ TEST_CASE("runner: a wrong input is refused before anything runs") {
   }
   SECTION("type") {
     inputs[0].type = DataType::kUint8;
-    cause = "input 't3' must have type int8, not uint8";
+    cause = "has type uint8, but input 't3' takes int8";
   }
   SECTION("shape") {
     inputs[0].shape = {1, 2};
-    cause = "input 't3' must have shape [2], not [1,2]";
+    cause = "has shape [1,2], but input 't3' takes [2]";
   }
   FakeDevice device;
   const Error error = error_of([&] { run_program(two_segments(), device, inputs); });

@@ -47,7 +47,7 @@ TEST_CASE("the reference refuses inputs that do not fit", "[sim]") {
   CHECK(error_of([&] { run_reference(graph, {}); }).code() == "bad-input");
   example.inputs[0].type = DataType::kUint8;
   CHECK_THAT(error_of([&] { run_reference(graph, example.inputs); }).what(),
-             contains("takes int8[1,67], not uint8[1,67]"));
+             contains("has type uint8"));
 }
 
 }  // namespace systolix

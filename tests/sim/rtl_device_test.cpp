@@ -88,7 +88,7 @@ TEST_CASE("engines: RTL from a folder builds in a new cache, with a trace and li
   options.cache = folder / "my $cache";
   options.sources = folder / "my rtl";
   options.trace = folder / "my traces" / "run.vcd";
-  options.notify = [&](const std::string&) { ++builds; };
+  options.notify = [&](const std::string& text) { builds += text.starts_with("Building") ? 1 : 0; };
 
   const MirrorProgram mirror(load_target("tiny"), 8);
   for (int i = 0; i < 2; ++i) {
