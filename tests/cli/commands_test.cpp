@@ -133,7 +133,8 @@ TEST_CASE("bad models and inputs are refused with their cause", "[cli]") {
   CHECK_THAT(shell.refusal_of("run model.tflite -o out -i small.npy"),
              contains("has shape [1,28,28,1], but input 'image' takes [1,32,32,1]"));
   CHECK_THAT(shell.refusal_of("run model.tflite -o out -i model.tflite"), contains("not a .npy"));
-  CHECK_THAT(shell.refusal_of("run model.tflite -o x.npy -i x.npy"), contains("not a folder"));
+  write_file(shell / "plain", "");
+  CHECK_THAT(shell.refusal_of("run model.tflite -o plain -i x.npy"), contains("not a folder"));
   shell.output_of("run model.tflite -o out -i unbatched.npy");
 }
 
