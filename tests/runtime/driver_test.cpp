@@ -172,7 +172,8 @@ template <typename Instruction>
 void check_illegal_fields(ByteRange Segment::*stream) {
   Rig rig;
   Instruction::for_each_field([&]<typename F>(F field) {
-    if (field.name.ends_with("lanes")) return;  // no loop counts these, so only the decoder checks
+    // No loop counts lanes, so only the decoder checks them.
+    if (field.name == "lanes" || field.name == "tail_lanes") return;
     for (const int64_t value : {F::kMin - 1, F::kMax + 1}) {
       if (F::kMin < 0 || value >> F::kBits != 0) continue;
       CAPTURE(field.name, value);
