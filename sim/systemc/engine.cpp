@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "sim/systemc/accelerator.h"
 #include "sim/systemc/host.h"
+#include "sim/systemc/stack_bounds.h"
 
 namespace systolix {
 namespace {
@@ -33,7 +34,10 @@ class Platform : public sc_core::sc_module {
     tlm::tlm_global_quantum::instance().set(accelerator_.clock_period() * kQuantumCycles);
     job_ = std::move(job);
     job_arrived_.notify(sc_core::SC_ZERO_TIME);
-    sc_core::sc_start();
+    {
+      [[maybe_unused]] const KeepStackBounds keep;
+      sc_core::sc_start();
+    }
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
   }
 
