@@ -48,8 +48,7 @@ class StripeSearch {
     Descent descent(2);
     for (const int64_t height : piece_sizes(rows_of(group_.plans.size() - 1))) {
       if (least_rolling_bytes(height) > room_.bytes()) continue;
-      cut_stripes(height);
-      if (!model_.evaluate(group_, room_)) continue;
+      if (!cut_stripes(height) || !model_.evaluate(group_, room_)) continue;
       if (!best || group_.cycles < best->cycles) best = group_;
       if (!descent.go_on({{group_.cycles, group_.blocks}})) break;
     }
@@ -147,14 +146,31 @@ class StripeSearch {
     spans.back() = {done, rows - done};
   }
 
-  void cut_stripes(int64_t height) {
+  bool cut_stripes(int64_t height) {
     const auto stripes = static_cast<size_t>(stripe_count(height));
     for (size_t position = group_.plans.size(); position-- > 0;)
       cut_layer(position, height, stripes);
     group_.rolls.clear();
     for (const Link& link : links_) {
-      if (link.home == Home::kRolling) group_.rolls.push_back(roll(link, stripes));
+      if (link.home != Home::kRolling) continue;
+      if (!moves_only_written_rows(link, group_.rolls.emplace_back(roll(link, stripes))))
+        return false;
     }
+    return true;
+  }
+
+  // Where one writer lags behind another, a row that moves may be half done. Its other half must
+  // at least hold an older row, since nothing may read what was never written.
+  bool moves_only_written_rows(const Link& link, const Roll& roll) const {
+    int64_t written = 0;
+    for (size_t stripe = 0; stripe < roll.stripes.size(); ++stripe) {
+      const auto& [first_row, moved] = roll.stripes[stripe];
+      if (moved.count > 0 && moved.end() > written) return false;
+      int64_t end = INT64_MAX;
+      for (const size_t writer : link.writers) end = std::min(end, stripe_of(writer, stripe).end());
+      written = std::max(written, end - first_row);
+    }
+    return true;
   }
 
   Roll roll(const Link& link, size_t stripes) const {

@@ -116,6 +116,13 @@ TEST_CASE("random graphs on random hardware equal the reference", "[random]") {
   CHECK(json_of(Shell(), "verify --random 400 --engine isa --vary-target")["passed"] == 400);
 }
 
+TEST_CASE("a rolling buffer whose writers are rows apart moves nothing unwritten", "[random]") {
+  CHECK(json_of(Shell(),
+                "verify --random 1 --seed 6114 --engine isa --target tiny --set array.columns=16 "
+                "--set on_chip_kib=64 --set max_burst=64 --set pack_dsp=true "
+                "--set memory.bytes_per_cycle=29 --set memory.latency_cycles=64")["passed"] == 1);
+}
+
 TEST_CASE("random graphs on the RTL equal the reference and the estimate", "[random][rtl]") {
   const std::string command = "verify --random 20 --target tiny --vary-target ";
   CHECK(json_of(Shell(), command + "--check-cycles")["passed"] == 20);
