@@ -1,5 +1,6 @@
 #include "synth/yosys.h"
 
+#include <fstream>
 #include <map>
 #include <nlohmann/json.hpp>
 
@@ -73,6 +74,16 @@ const Resources& cost_of(const std::string& type) {
   return found->second;
 }
 
+// A quiet Yosys tells only its log where the SystemVerilog is wrong.
+std::string source_errors_in(const fs::path& log) {
+  std::string errors;
+  std::ifstream lines(log);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.find(": error: ") != std::string::npos) errors += line + '\n';
+  }
+  return errors;
+}
+
 nlohmann::json statistics_after(const std::string& script, const fs::path& folder) {
   run_yosys("synth", script + "tee -q -o stat.json stat -top systolix -json\n", folder);
   return nlohmann::json::parse(read_text_file(folder / "stat.json"));
@@ -83,7 +94,11 @@ nlohmann::json statistics_after(const std::string& script, const fs::path& folde
 void run_yosys(const std::string& name, const std::string& script, const fs::path& folder) {
   const std::string yosys = find_yosys();
   write_file(folder / (name + ".ys"), script);
-  Process({yosys, "-q", "-l", name + ".log", name + ".ys"}, folder).finish();
+  try {
+    Process({yosys, "-q", "-l", name + ".log", name + ".ys"}, folder).finish();
+  } catch (const InternalError& error) {
+    throw InternalError(error.what() + source_errors_in(folder / (name + ".log")));
+  }
 }
 
 Synthesis synthesize(const Hardware& hardware, Family family, const fs::path& folder,

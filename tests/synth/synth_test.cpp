@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "core/file.h"
 #include "core/target_file.h"
 #include "synth/yosys.h"
 #include "tests/cli/shell.h"
@@ -66,6 +67,14 @@ TEST_CASE("tiny takes at most 8,000 LUT4s, and is refused a part that is too sma
   CHECK(cost["dsps"] > cost["available"]["dsps"]);
   CHECK(cost["fits"] == false);
   CHECK(cost["fmax_mhz"].is_null());
+}
+
+TEST_CASE("synth names the line of edited RTL that does not compile", "[.full]") {
+  const Shell shell;
+  shell.output_of("export rtl --target tiny -o mine");
+  write_file(shell / "mine/rtl/sx_fifo.sv", "module sx_fifo;\nwire; endmodule\n");
+  CHECK_THAT(shell.refusal_of("synth --target tiny --no-route --rtl mine"),
+             contains("sx_fifo.sv:2:"));
 }
 
 TEST_CASE("zynq7020 takes at most half the part's LUTs", "[.full]") {
