@@ -12,7 +12,7 @@ int position_x(const isa::Compute& op, int x) { return op.fraction_x + x * op.fr
 
 void read_line(const isa::Compute& op, Tile tile, int y, const Scratchpad& scratchpad,
                Operands line) {
-  const uint8_t flip = op.source_unsigned ? 0x80 : 0;
+  const uint8_t flip = op.source_unsigned ? 0 : 0x80;  // makes a uint8 that is 128 too large
   const int row = y * op.y_rows + tile.tap_y * op.tap_rows;
   const bool row_inside = op.first_row <= row && row < op.end_row;
   const int64_t lines_down = tile.tap_y + (position_y(op, y) >> isa::kFractionBits);
@@ -24,7 +24,7 @@ void read_line(const isa::Compute& op, Tile tile, int y, const Scratchpad& scrat
                            int64_t{x} * op.x_stride;
     const Scratchpad::Vector stored = scratchpad.read(line_address + column);
     int16_t* values = line.values[x];
-    for_each_lane(line.lanes(), [=](int64_t c) { values[c] = int8_t(stored.bytes[c] ^ flip); });
+    for_each_lane(line.lanes(), [=](int64_t c) { values[c] = (stored.bytes[c] ^ flip) - 128; });
     line.undefined[x] = stored.undefined;
     if (!op.window) continue;
 
