@@ -112,7 +112,7 @@ class HardSwish {
     const int64_t gate = (signed_gate(fine) + (1 << 15)) >> 1;
     const int64_t product = gate * mul(fine, to_output_.mantissa) / (1 << 15);
     return to_output_.shift > 0 ? product << to_output_.shift
-                                : rounding_shift(product, -to_output_.shift);
+                                : shift_right(product, -to_output_.shift);
   }
 
  private:
@@ -125,9 +125,15 @@ class HardSwish {
 
   static int64_t mul(int64_t a, int64_t b) { return (a * b + (1 << 14)) >> 15; }
 
+  // The mask of TFLite's rounding has 16 bits too, so a longer shift leaves a sign in place of 0.
+  static int64_t shift_right(int64_t x, int bits) {
+    if (bits < 16) return rounding_shift(x, bits);
+    return x < 0 ? -1 : 1;
+  }
+
   int64_t signed_gate(int64_t fine) const {
     const auto [mantissa, shift] = to_gate_;
-    if (shift <= 0) return rounding_shift(mul(fine, mantissa), -shift);
+    if (shift <= 0) return shift_right(mul(fine, mantissa), -shift);
     return kInt16.clamp(2 * mul(kInt16.clamp(fine << (shift - 1)), mantissa));
   }
 
