@@ -4,6 +4,7 @@
 #include <functional>
 #include <numeric>
 
+#include "core/tile_rows.h"
 #include "kernels/vectorized.h"
 
 namespace systolix::isa_model {
@@ -59,18 +60,33 @@ void Array::convolve(Operands steps, Sums sums) const {
   }
 }
 
-void Array::filter(const isa::Compute& op, int lines_up, Operands line, Sums sums) const {
-  vectorized([=, this, taps = op.lead_x + 1, step = op.skip_x + 1] {
-    const LaneMask all_columns = lane_range(0, columns_);
-    for (int tap = 0; tap < taps; ++tap) {
-      const int row = lines_up * line_taps_ + tap;
-      const int16_t* w = weights_of(row);
-      for (int n = 0, columns = columns_; n < sums.count; ++n) {
-        const int16_t* x = line.values[n * step + tap];
-        int32_t* sum = sums.values[n];
-        for_each_lane(columns, [=](int64_t c) { sum[c] = wrapping_add(sum[c], x[c] * w[c]); });
-        const LaneMask undefined = line.undefined[n * step + tap] & all_columns;
-        if (undefined != 0) sums.undefined[n] |= undefined & lanes_with_weight(row);
+// One row of weights, with every `stride`th step.
+void Array::add_tap(int row, Operands steps, int stride, Sums sums) const {
+  const int16_t* w = weights_of(row);
+  const LaneMask all_columns = lane_range(0, columns_);
+  for (int n = 0, columns = columns_; n < sums.count; ++n) {
+    const int16_t* x = steps.values[n * stride];
+    int32_t* sum = sums.values[n];
+    for_each_lane(columns, [=](int64_t c) { sum[c] = wrapping_add(sum[c], x[c] * w[c]); });
+    const LaneMask undefined = steps.undefined[n * stride] & all_columns;
+    if (undefined != 0) sums.undefined[n] |= undefined & lanes_with_weight(row);
+  }
+}
+
+void Array::filter(const isa::Compute& op, Operands steps, Sums sums) const {
+  // Results that are one above the other have evenly spaced steps, as those of a line do.
+  const auto width = static_cast<int>(result_pixels(op));
+  const int line_stride = (op.skip_y + 1) * op.count_x;
+  const int run = width == 1 ? sums.count : width;
+  const int stride = width == 1 ? line_stride : op.skip_x + 1;
+  vectorized([=, this, &op] {
+    for (int first = 0, top = 0; first < sums.count; first += run, top += line_stride) {
+      for (int up = 0; up <= op.lead_y; ++up) {
+        for (int tap = 0; tap <= op.lead_x; ++tap) {
+          const int start = top + (op.lead_y - up) * op.count_x + tap;
+          add_tap(up * line_taps_ + tap, steps.part(start, steps.count - start), stride,
+                  sums.part(first, run));
+        }
       }
     }
   });

@@ -19,11 +19,13 @@ class Array {
 
   void convolve(Operands steps, Sums sums) const;
 
-  // Adds one line's share of a depthwise kernel, which lies `lines_up` above the results' line.
-  void filter(const isa::Compute& op, int lines_up, Operands line, Sums sums) const;
+  // The depthwise kernel, for whole lines of results. `steps` begins with the top line of the
+  // first.
+  void filter(const isa::Compute& op, Operands steps, Sums sums) const;
 
  private:
   const int16_t* weights_of(int64_t row) const { return &weights_[row * columns_]; }
+  void add_tap(int row, Operands steps, int stride, Sums sums) const;
   LaneMask lanes_with_weight(int row) const;
   void check_kernel(const isa::Compute& op) const;
 

@@ -31,7 +31,8 @@ ComputeEngine::ComputeEngine(const Hardware& hardware, Scratchpad& scratchpad)
       lanes_(padded_lanes(std::max(hardware.rows, hardware.columns))),
       scratchpad_(scratchpad),
       array_(hardware),
-      operands_(std::max(Compute::kMaxCountX, hardware.lines * isa::kLineDepth), lanes_),
+      operands_(std::max(Compute::kMaxCountX, kStepsAtOnce + hardware.lines * isa::kLineDepth),
+                lanes_),
       accumulators_(hardware.accumulator_depth, lanes_),
       results_(Compute::kMaxCountX, lanes_) {}
 
@@ -85,17 +86,23 @@ void ComputeEngine::run_tile(const Compute& op, Tile tile) {
   }
 }
 
+// As in the line buffers, a line is read only once, for results may since have overwritten it.
 void ComputeEngine::run_depthwise_tile(const Compute& op, Tile tile) {
-  const auto line_buffer = [&](int y) {
-    return operands_.part(y % (op.lead_y + 1) * op.count_x, op.count_x);
+  const auto source_lines = [&](int first, int count) {
+    return operands_.part(first * op.count_x, count * op.count_x);
   };
-  for (int y = 0, result_y = 0; y < op.count_y; ++y) {
-    read_lines(op, tile, y, scratchpad_, line_buffer(y));
-    if (y != op.lead_y + result_y * (op.skip_y + 1)) continue;
-    const Sums sums = begin_sums(op, tile, result_y, 1);
-    for (int up = 0; up <= op.lead_y; ++up) array_.filter(op, up, line_buffer(y - up), sums);
-    if (finishes(op, tile)) write(op, tile.group, result_y, sums);
-    ++result_y;
+  const int step = op.skip_y + 1;
+  const auto results = static_cast<int>(result_lines(op));
+  const int lines_at_once = std::max(kStepsAtOnce / (op.count_x * step), 1);
+  for (int y = 0, kept = 0; y < results; y += lines_at_once) {
+    const int lines = std::min(lines_at_once, results - y);
+    const int needed = (lines - 1) * step + op.lead_y + 1;
+    read_lines(op, tile, y * step + kept, scratchpad_, source_lines(kept, needed - kept));
+    const Sums sums = begin_sums(op, tile, y, lines);
+    array_.filter(op, source_lines(0, needed), sums);
+    if (finishes(op, tile)) write(op, tile.group, y, sums);
+    kept = std::max(needed - lines * step, 0);
+    source_lines(needed - kept, kept).copy_to(source_lines(0, kept));
   }
 }
 
@@ -115,9 +122,7 @@ Sums ComputeEngine::begin_sums(const Compute& op, Tile tile, int first_line, int
     });
     std::fill_n(sums.undefined, count, 0);
   } else if (finishes(op, tile)) {
-    const Sums kept = accumulators_.part(first, count);
-    std::copy_n(kept.values.first, count * lanes_, sums.values.first);
-    std::copy_n(kept.undefined, count, sums.undefined);
+    accumulators_.part(first, count).copy_to(sums);
   }
   return sums;
 }

@@ -52,6 +52,11 @@ struct Vectors {
   Vectors part(int first, int length) const {
     return {{values[first], values.stride}, undefined + first, length};
   }
+  // The two may overlap, if `other` comes first.
+  void copy_to(Vectors other) const {
+    std::copy(values.first, values[count], other.values.first);
+    std::copy(undefined, undefined + count, other.undefined);
+  }
 };
 
 using Operands = Vectors<int16_t>;

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "core/footprint.h"
 #include "sim/isa/lanes.h"
 
 namespace systolix::isa_model {
@@ -24,7 +25,10 @@ class Scratchpad {
 
   int64_t size() const { return size_; }
   std::span<const uint8_t> bytes() const { return std::span(bytes_).subspan(kMaxLanes, size_); }
-  void forget() { std::ranges::fill(written_, 0); }
+  void forget() {
+    std::ranges::fill(written_, 0);
+    known_ = {};
+  }
 
   // From any address.
   Vector read(int64_t address) const {
@@ -58,10 +62,20 @@ class Scratchpad {
     return std::nullopt;
   }
 
+  // Remembers the last run of written bytes that it found, since the next question is mostly in it.
+  bool is_written(int64_t begin, int64_t end) {
+    if (known_.begin <= begin && end <= known_.end) return true;
+    if (first_unwritten(begin, end - begin)) return false;
+    while (read(begin - kMaxLanes).undefined == 0) begin -= kMaxLanes;
+    known_ = {begin, first_unwritten(end, size_ - end).value_or(size_)};
+    return true;
+  }
+
  private:
   int64_t size_;
   std::vector<uint8_t> bytes_;
   std::vector<LaneMask> written_;  // a bit for each byte
+  Interval known_;
 };
 
 }  // namespace systolix::isa_model

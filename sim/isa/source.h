@@ -14,7 +14,7 @@ struct Tile {
 };
 
 // Fills `steps` with whole lines of the tile, from `first_y` on.
-void read_lines(const isa::Compute& op, Tile tile, int first_y, const Scratchpad& scratchpad,
+void read_lines(const isa::Compute& op, Tile tile, int first_y, Scratchpad& scratchpad,
                 Operands steps);
 
 // wy * wx of an `interpolate` step.
