@@ -88,7 +88,7 @@ catch_discover_tests(systolix_tests PROPERTIES SKIP_REGULAR_EXPRESSION "skipped:
 # Tests tagged [.full] or [.lint] get that label, by which scripts/test and scripts/lint choose.
 foreach(label full lint)
   catch_discover_tests(systolix_tests TEST_SPEC "[${label}]"
-    PROPERTIES LABELS ${label} SKIP_REGULAR_EXPRESSION "skipped:")
+    PROPERTIES LABELS ${label} TIMEOUT 3600 SKIP_REGULAR_EXPRESSION "skipped:")
 endforeach()
 
 add_test(NAME "the files generated from core/isa.yaml are up to date"
