@@ -1,21 +1,17 @@
-find_package(Threads REQUIRED)
-find_package(xtensor REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
 
 add_library(systolix_api
-  compare.cpp
-  engines.cpp
-  feeds.cpp
-  npy.cpp
-  parallel.cpp
-  session.cpp
-  verification.cpp
+  compile.cpp
+  samples/image.cpp
+  samples/inputs.cpp
+  samples/labels.cpp
+  samples/samples.cpp
 )
 target_link_libraries(systolix_api
-  PUBLIC systolix_backend systolix_frontend systolix_sim
-  PRIVATE Threads::Threads xtensor
+  PUBLIC systolix_export systolix_frontend systolix_synth systolix_verify
+  PRIVATE systolix_backend PkgConfig::stb
 )
-# It is slow to optimise, and takes no time to run.
-set_source_files_properties(npy.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 # The examples build here under the names that an installed copy has.
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/include)

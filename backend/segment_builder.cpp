@@ -1,6 +1,6 @@
 #include "backend/segment_builder.h"
 
-#include "core/error.h"
+#include "core/support/error.h"
 
 namespace systolix {
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "core/hazards.h"
+#include "core/isa/hazards.h"
 
 namespace systolix {
 

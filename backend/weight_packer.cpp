@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/tile_rows.h"
+#include "core/isa/tile_rows.h"
 
 namespace systolix {
 namespace {

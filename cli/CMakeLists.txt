@@ -1,10 +1,6 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
-
-add_subdirectory(export)
 
 add_library(systolix_cli
   commands.cpp
@@ -16,7 +12,6 @@ add_library(systolix_cli
   explore/reports.cpp
   explore/sweep.cpp
   export_commands.cpp
-  inputs.cpp
   inspection.cpp
   inspection_text.cpp
   json_reports.cpp
@@ -26,10 +21,7 @@ add_library(systolix_cli
   progress_bar.cpp
   synth.cpp
   run/command.cpp
-  run/image.cpp
-  run/labels.cpp
   run/report.cpp
-  run/samples.cpp
   table.cpp
   text_reports.cpp
   verify/arguments.cpp
@@ -39,8 +31,8 @@ add_library(systolix_cli
   verify/text.cpp
 )
 target_link_libraries(systolix_cli
-  PUBLIC systolix_api systolix_export systolix_scheduler systolix_synth
-  PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::stb
+  PUBLIC systolix_api systolix_scheduler
+  PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml
 )
 systolix_embed(systolix_cli embedded_page_files ${CMAKE_CURRENT_SOURCE_DIR}/page
   charts.js

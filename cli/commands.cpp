@@ -1,15 +1,15 @@
 #include "cli/commands.h"
 
-#include "backend/compile.h"
+#include "api/compile.h"
 #include "cli/estimate/estimate.h"
 #include "cli/inspection.h"
 #include "cli/load.h"
 #include "cli/reports.h"
-#include "core/assembly.h"
-#include "core/error.h"
-#include "core/file.h"
-#include "core/program_file.h"
-#include "core/target_file.h"
+#include "core/isa/target_file.h"
+#include "core/program/assembly.h"
+#include "core/program/program_file.h"
+#include "core/support/error.h"
+#include "core/support/file.h"
 
 namespace systolix::cli {
 

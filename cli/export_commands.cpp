@@ -1,10 +1,10 @@
-#include "api/session.h"
+#include "api/samples/inputs.h"
 #include "cli/commands.h"
-#include "cli/export/export.h"
-#include "cli/inputs.h"
 #include "cli/load.h"
 #include "cli/reports.h"
-#include "sim/random/graph.h"
+#include "export/export.h"
+#include "sim/session/session.h"
+#include "verify/random/graph.h"
 
 namespace systolix::cli {
 namespace {

@@ -1,7 +1,8 @@
 #include "cli/inspection.h"
 
 #include "cli/load.h"
-#include "core/error.h"
+#include "core/support/error.h"
+#include "frontend/passes/simplify.h"
 #include "scheduler/placement.h"
 
 namespace systolix::cli {
@@ -15,7 +16,7 @@ void place_operators(const Bytes& bytes, const ImportOptions& import, Inspection
   const Graph graph = import_model(bytes, import);
   apply_inferred_shapes(inspection.model, graph);
   sites.assign(sites.size(), {"unused", "no output depends on it"});
-  const std::vector<Placement> placements = place_model(graph);
+  const std::vector<Placement> placements = place_model(graph, simplify(graph));
   for (size_t i = 0; i < placements.size(); ++i) {
     sites.at(graph.operators[i].origin) = {std::string(name_of(placements[i].site)),
                                            placements[i].reason};

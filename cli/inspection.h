@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cli/options.h"
-#include "frontend/describe.h"
+#include "frontend/tflite/describe.h"
 
 namespace systolix::cli {
 

@@ -4,16 +4,16 @@
 #include <charconv>
 #include <fstream>
 
-#include "backend/compile.h"
+#include "api/compile.h"
 #include "cli/table.h"
-#include "core/error.h"
-#include "core/file.h"
-#include "core/graph_format.h"
-#include "core/program_file.h"
-#include "core/target_file.h"
-#include "core/text.h"
-#include "frontend/model_bytes.h"
+#include "core/ir/graph_format.h"
+#include "core/isa/target_file.h"
+#include "core/program/program_file.h"
+#include "core/support/error.h"
+#include "core/support/file.h"
+#include "core/support/text.h"
 #include "frontend/synthetic/synthetic.h"
+#include "frontend/tflite/model_bytes.h"
 
 namespace systolix::cli {
 namespace {

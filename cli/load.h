@@ -2,13 +2,13 @@
 #pragma once
 
 #include "cli/options.h"
-#include "core/program.h"
-#include "frontend/import.h"
+#include "core/program/program.h"
+#include "frontend/tflite/import.h"
 #include "sim/rtl/options.h"
 
 namespace systolix::cli {
 
-// Of a graph that `verify --random` has shrunk, in the form of core/graph_format.h.
+// Of a graph that `verify --random` has shrunk, in the form of core/ir/graph_format.h.
 constexpr std::string_view kGraphExtension = ".sxg";
 
 Target target_of(const Options& options);

@@ -10,8 +10,8 @@
 #include "cli/commands.h"
 #include "cli/outputs.h"
 #include "cli/table.h"
-#include "core/error.h"
-#include "core/target_file.h"
+#include "core/isa/target_file.h"
+#include "core/support/error.h"
 
 namespace systolix::cli {
 namespace {

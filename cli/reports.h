@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "cli/options.h"
-#include "core/program.h"
-#include "sim/timing.h"
+#include "core/program/program.h"
+#include "sim/timing/timing.h"
 
 namespace systolix::cli {
 

@@ -7,7 +7,7 @@
 #include "cli/commands.h"
 #include "cli/load.h"
 #include "cli/table.h"
-#include "core/temporary_folder.h"
+#include "core/support/temporary_folder.h"
 #include "synth/nextpnr.h"
 #include "synth/tools.h"
 #include "synth/yosys.h"

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/text.h"
+#include "core/support/text.h"
 
 namespace systolix::cli {
 

@@ -14,7 +14,7 @@ function(systolix_embed target function base)
 endfunction()
 
 if(CMAKE_SCRIPT_MODE_FILE)
-  set(code "#include \"sim/rtl/sources.h\"\nnamespace systolix {\n")
+  set(code "#include <vector>\n#include \"core/support/source_file.h\"\nnamespace systolix {\n")
   string(APPEND code "std::vector<SourceFile> ${FUNCTION}() {\nreturn {\n")
   foreach(name IN LISTS NAMES)
     file(READ "${BASE}/${name}" text)

@@ -1,15 +1,5 @@
 add_library(systolix_frontend
-  boundary.cpp
-  decode.cpp
-  decode_arithmetic.cpp
-  decode_move.cpp
-  densify.cpp
-  describe.cpp
   edit.cpp
-  import.cpp
-  model_bytes.cpp
-  model_file.cpp
-  obstacle.cpp
   padding.cpp
   passes/add_n_to_sum.cpp
   passes/compose_moves.cpp
@@ -23,15 +13,26 @@ add_library(systolix_frontend
   passes/requantize_add_n.cpp
   passes/restore_dilation.cpp
   passes/separate_rescaling.cpp
+  passes/simplify.cpp
   passes/simplify_reshapes.cpp
-  read_tensor.cpp
-  simplify.cpp
   synthetic/builder.cpp
   synthetic/layer_list.cpp
   synthetic/topology.cpp
+  tflite/boundary.cpp
+  tflite/decode.cpp
+  tflite/decode_arithmetic.cpp
+  tflite/decode_move.cpp
+  tflite/densify.cpp
+  tflite/describe.cpp
+  tflite/import.cpp
+  tflite/model_bytes.cpp
+  tflite/model_file.cpp
+  tflite/obstacle.cpp
+  tflite/read_tensor.cpp
 )
-systolix_add_schema(systolix_frontend tflite.fbs)
+systolix_add_schema(systolix_frontend tflite/tflite.fbs)
 target_link_libraries(systolix_frontend PUBLIC systolix_kernels)
 
+find_package(yaml-cpp REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 target_link_libraries(systolix_frontend PRIVATE yaml-cpp ${CSV_LIBRARY})

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "core/arithmetic.h"
-#include "core/shapes.h"
-#include "core/verify.h"
+#include "core/ir/shapes.h"
+#include "core/ir/verify.h"
+#include "core/support/arithmetic.h"
 
 namespace systolix {
 

@@ -17,4 +17,4 @@ add_library(systolix_kernels
   resize.cpp
   unary.cpp
 )
-target_link_libraries(systolix_kernels PUBLIC systolix_core PRIVATE hwy::hwy)
+target_link_libraries(systolix_kernels PUBLIC systolix_ir PRIVATE hwy::hwy)

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "core/options.h"
+#include "core/ir/options.h"
 
 namespace systolix {
 

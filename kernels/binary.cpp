@@ -6,8 +6,8 @@
 #include <limits>
 #include <numeric>
 
-#include "core/error.h"
-#include "core/shapes.h"
+#include "core/ir/shapes.h"
+#include "core/support/error.h"
 #include "kernels/block_copy.h"
 #include "kernels/elements.h"
 #include "kernels/fixed_point.h"

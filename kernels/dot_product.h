@@ -5,7 +5,7 @@
 #include <cstring>
 #include <vector>
 
-#include "core/arithmetic.h"
+#include "core/support/arithmetic.h"
 
 namespace systolix {
 

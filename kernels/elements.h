@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/graph.h"
+#include "core/ir/graph.h"
 
 namespace systolix {
 

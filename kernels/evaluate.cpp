@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/error.h"
+#include "core/support/error.h"
 #include "kernels/binary.h"
 #include "kernels/generate.h"
 #include "kernels/move.h"

@@ -6,11 +6,11 @@
 #include <span>
 #include <vector>
 
-#include "core/graph.h"
+#include "core/ir/graph.h"
 
 namespace systolix {
 
-// The outputs of `op`, given a value for each of its inputs. The graph must obey core/verify.h.
+// The outputs of `op`, given a value for each of its inputs. The graph must obey core/ir/verify.h.
 // The only error that data can cause is "index-out-of-range", from a gather.
 std::vector<Value> evaluate(const Graph& graph, const Operator& op, std::span<const Value> inputs);
 

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "core/quantized.h"
+#include "core/ir/quantized.h"
 
 namespace systolix {
 

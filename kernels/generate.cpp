@@ -1,6 +1,6 @@
 #include "kernels/generate.h"
 
-#include "core/error.h"
+#include "core/support/error.h"
 #include "kernels/block_copy.h"
 #include "kernels/elements.h"
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/error.h"
-#include "core/quantized.h"
+#include "core/ir/quantized.h"
+#include "core/support/error.h"
 #include "kernels/axis_map.h"
 #include "kernels/block_copy.h"
 #include "kernels/elements.h"

@@ -1,7 +1,7 @@
 // SOFTMAX and the other normalisations along the last axis (OpFamily::kNormalization).
 #pragma once
 
-#include "core/graph.h"
+#include "core/ir/graph.h"
 
 namespace systolix {
 

@@ -5,7 +5,7 @@
 #include <functional>
 #include <limits>
 
-#include "core/quantized.h"
+#include "core/ir/quantized.h"
 #include "kernels/elements.h"
 #include "kernels/unary.h"
 

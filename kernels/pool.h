@@ -1,7 +1,7 @@
 // Pooling (OpFamily::kPool). It works on stored values: no zero point, and no change of scale.
 #pragma once
 
-#include "core/graph.h"
+#include "core/ir/graph.h"
 
 namespace systolix {
 

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "core/graph.h"
-#include "core/quantized.h"
+#include "core/ir/graph.h"
+#include "core/ir/quantized.h"
 
 namespace systolix {
 

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/shapes.h"
+#include "core/ir/shapes.h"
 #include "kernels/block_copy.h"
 #include "kernels/elements.h"
 

@@ -3,8 +3,8 @@
 
 #include <span>
 
-#include "core/graph.h"
-#include "core/quantized.h"
+#include "core/ir/graph.h"
+#include "core/ir/quantized.h"
 
 namespace systolix {
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "core/quantized.h"
+#include "core/ir/quantized.h"
 #include "kernels/elements.h"
 #include "kernels/vectorized.h"
 

@@ -5,8 +5,8 @@
 #include <limits>
 #include <numbers>
 
-#include "core/error.h"
-#include "core/quantized.h"
+#include "core/ir/quantized.h"
+#include "core/support/error.h"
 #include "kernels/elements.h"
 #include "kernels/fixed_point.h"
 

@@ -1,7 +1,7 @@
 // Elementwise operators of one input (OpFamily::kUnary).
 #pragma once
 
-#include "core/graph.h"
+#include "core/ir/graph.h"
 
 namespace systolix {
 

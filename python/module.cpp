@@ -15,7 +15,7 @@
 #include "cli/load.h"
 #include "cli/verify/arguments.h"
 #include "cli/verify/reports.h"
-#include "frontend/describe.h"
+#include "frontend/tflite/describe.h"
 #include "python/pynq_device.h"
 
 namespace systolix::python {

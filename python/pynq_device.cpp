@@ -6,7 +6,7 @@
 #include <chrono>
 #include <thread>
 
-#include "core/error.h"
+#include "core/support/error.h"
 #include "runtime/board.h"
 
 namespace systolix::python {

@@ -2,7 +2,7 @@
 
 #include <nanobind/nanobind.h>
 
-#include "api/session.h"
+#include "sim/session/session.h"
 
 namespace systolix::python {
 

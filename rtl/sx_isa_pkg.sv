@@ -1,5 +1,5 @@
 // The instruction set and the control registers.
-// Generated from core/isa.yaml by the build target regenerate-isa. Do not edit.
+// Generated from core/isa/isa.yaml by the build target regenerate-isa. Do not edit.
 package sx_isa_pkg;
   // Some constants are there for the software.
   // verilator lint_off UNUSEDPARAM

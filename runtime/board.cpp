@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/error.h"
-#include "core/program.h"
+#include "core/program/program.h"
+#include "core/support/error.h"
 
 namespace systolix {
 namespace {

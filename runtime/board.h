@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "core/target.h"
+#include "core/isa/target.h"
 #include "runtime/device.h"
 #include "runtime/driver/systolix_driver.h"
 

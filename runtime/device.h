@@ -10,7 +10,8 @@ namespace systolix {
 
 struct Segment;
 
-// The counter registers, which core/isa.yaml describes. A model without timing leaves them zero.
+// The counter registers, which core/isa/isa.yaml describes. A model without timing leaves them
+// zero.
 struct Counters {
   int64_t cycles = 0;
   int64_t array_cycles = 0;

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "core/error.h"
-#include "core/quantized.h"
-#include "core/text.h"
+#include "core/ir/quantized.h"
+#include "core/support/error.h"
+#include "core/support/text.h"
 
 namespace systolix {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/error.h"
+#include "core/support/error.h"
 #include "kernels/evaluate.h"
 #include "runtime/ports.h"
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "core/program.h"
+#include "core/program/program.h"
 #include "runtime/device.h"
 
 namespace systolix {

@@ -36,8 +36,8 @@ add_library(systolix_scheduler
   planning/staging.cpp
   schedule.cpp
 )
-target_link_libraries(systolix_scheduler PUBLIC systolix_kernels PRIVATE systolix_frontend)
+target_link_libraries(systolix_scheduler PUBLIC systolix_kernels systolix_program)
 
-add_executable(operator_page operator_page.cpp ../core/generated_files.cpp)
-target_link_libraries(operator_page PRIVATE systolix_scheduler)
+add_executable(operator_page operator_page.cpp)
+target_link_libraries(operator_page PRIVATE systolix_generated_files systolix_scheduler)
 add_custom_target(regenerate-operators operator_page write ${PROJECT_SOURCE_DIR} VERBATIM)

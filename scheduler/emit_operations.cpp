@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "core/error.h"
+#include "core/support/error.h"
 #include "scheduler/layers/elementwise.h"
 #include "scheduler/planning/staging.h"
 #include "scheduler/schedule.h"

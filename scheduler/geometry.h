@@ -6,7 +6,7 @@
 #include <compare>
 #include <cstdint>
 
-#include "core/arithmetic.h"
+#include "core/support/arithmetic.h"
 
 namespace systolix {
 

@@ -1,6 +1,6 @@
 #include "scheduler/layer.h"
 
-#include "core/error.h"
+#include "core/support/error.h"
 
 namespace systolix {
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "core/arithmetic.h"
-#include "core/error.h"
-#include "core/tile_rows.h"
+#include "core/isa/tile_rows.h"
+#include "core/support/arithmetic.h"
+#include "core/support/error.h"
 
 namespace systolix {
 namespace {

@@ -5,9 +5,9 @@
 #include <functional>
 #include <vector>
 
-#include "core/footprint.h"
-#include "core/isa.h"
-#include "core/target.h"
+#include "core/isa/footprint.h"
+#include "core/isa/isa.h"
+#include "core/isa/target.h"
 #include "scheduler/geometry.h"
 
 namespace systolix {

@@ -7,8 +7,8 @@
 #include <optional>
 #include <vector>
 
-#include "core/graph.h"
-#include "core/isa.h"
+#include "core/ir/graph.h"
+#include "core/isa/isa.h"
 #include "scheduler/layer.h"
 
 namespace systolix {

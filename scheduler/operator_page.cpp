@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <map>
 
-#include "core/file.h"
-#include "core/generated_files.h"
+#include "core/support/file.h"
+#include "core/support/generated_files.h"
 #include "scheduler/placement.h"
 
 namespace systolix {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "frontend/simplify.h"
 #include "kernels/move.h"
 #include "scheduler/lowering/scaling.h"
 
@@ -142,12 +141,11 @@ Placement place(const Graph& graph, const Operator& op) {
   return {is_move(graph, op) ? Site::kMove : site, {}};
 }
 
-std::vector<Placement> place_model(const Graph& imported) {
+std::vector<Placement> place_model(const Graph& imported, const Graph& simplified) {
   std::vector<Placement> placements(imported.operators.size(), {Site::kFolded, {}});
-  const Graph graph = simplify(imported);
-  for (const Operator& op : graph.operators) {
+  for (const Operator& op : simplified.operators) {
     // Where one operator became several, the one that does most of the work speaks for it.
-    Placement placement = place(graph, op);
+    Placement placement = place(simplified, op);
     Placement& chosen = placements[op.origin];
     if (chosen.site != Site::kHost &&
         (placement.site == Site::kHost || placement.site < chosen.site)) {

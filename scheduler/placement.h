@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/graph.h"
+#include "core/ir/graph.h"
 
 namespace systolix {
 
@@ -30,8 +30,8 @@ std::string_view name_of(Placement::Site site);
 // For an operator of a simplified graph.
 Placement place(const Graph& graph, const Operator& op);
 
-// For each operator of a graph as imported.
-std::vector<Placement> place_model(const Graph& imported);
+// For each operator of a graph as imported, given the same graph simplified.
+std::vector<Placement> place_model(const Graph& imported, const Graph& simplified);
 
 // Where a kind of operator runs on 8-bit tensors, and the reasons for which it may not.
 Placement::Site usual_site(OpKind kind);

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "core/program.h"
+#include "core/program/program.h"
 #include "scheduler/network.h"
 #include "scheduler/planning/plan.h"
 

@@ -5,9 +5,9 @@
 #include <nlohmann/json.hpp>
 #include <regex>
 
-#include "core/error.h"
-#include "core/file.h"
-#include "sim/rtl/process.h"
+#include "core/support/error.h"
+#include "core/support/file.h"
+#include "core/support/process.h"
 #include "synth/tools.h"
 #include "synth/yosys.h"
 

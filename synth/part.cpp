@@ -3,8 +3,8 @@
 #include <map>
 #include <regex>
 
-#include "core/error.h"
-#include "core/text.h"
+#include "core/support/error.h"
+#include "core/support/text.h"
 
 namespace systolix {
 namespace {

@@ -7,8 +7,8 @@
 #include <limits>
 #include <numeric>
 
-#include "core/arithmetic.h"
-#include "core/isa.h"
+#include "core/isa/isa.h"
+#include "core/support/arithmetic.h"
 
 namespace systolix {
 namespace {

@@ -2,7 +2,7 @@
 // structure; LUTs and flip-flops are fitted. docs/exploring.md has the measured error.
 #pragma once
 
-#include "core/target.h"
+#include "core/isa/target.h"
 #include "synth/part.h"
 
 namespace systolix {

@@ -6,8 +6,8 @@
 #include <optional>
 #include <sstream>
 
-#include "core/error.h"
-#include "sim/rtl/environment.h"
+#include "core/support/environment.h"
+#include "core/support/error.h"
 
 namespace systolix {
 namespace {

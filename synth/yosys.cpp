@@ -4,9 +4,9 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "core/error.h"
-#include "core/file.h"
-#include "sim/rtl/process.h"
+#include "core/support/error.h"
+#include "core/support/file.h"
+#include "core/support/process.h"
 #include "sim/rtl/sources.h"
 #include "synth/tools.h"
 

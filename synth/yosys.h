@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <string>
 
-#include "core/target.h"
+#include "core/isa/target.h"
 #include "synth/part.h"
 
 namespace systolix {

@@ -4,7 +4,6 @@ find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
 
 add_executable(systolix_tests
-  api/session_test.cpp
   backend/converted_models_test.cpp
   backend/mappings_test.cpp
   backend/operators_test.cpp
@@ -35,6 +34,7 @@ add_executable(systolix_tests
   kernels/move_test.cpp
   rtl/registers_test.cpp
   runtime/driver_test.cpp
+  runtime/reference_test.cpp
   runtime/runner_test.cpp
   scheduler/linear_sum_test.cpp
   scheduler/planning_test.cpp
@@ -42,11 +42,10 @@ add_executable(systolix_tests
   sim/build_cache_test.cpp
   sim/hang_test.cpp
   sim/instructions_test.cpp
-  sim/random_graphs_test.cpp
   sim/profile_test.cpp
   sim/random_instructions_test.cpp
-  sim/reference_test.cpp
   sim/rtl_device_test.cpp
+  sim/session_test.cpp
   support/engines.cpp
   support/fixtures.cpp
   support/hand_program.cpp
@@ -58,6 +57,7 @@ add_executable(systolix_tests
   synth/netlist_test.cpp
   synth/resource_model_test.cpp
   synth/synth_test.cpp
+  verify/random_graphs_test.cpp
 )
 target_link_libraries(systolix_tests PRIVATE
   Catch2::Catch2
@@ -66,11 +66,9 @@ target_link_libraries(systolix_tests PRIVATE
   PkgConfig::stb
   systolix_cli
   systolix_backend
-  systolix_core
   systolix_frontend
   systolix_isa_description
   systolix_scheduler
-  systolix_sim
   ZLIB::ZLIB
 )
 add_dependencies(systolix_tests systolix systemc_platform)
@@ -91,7 +89,7 @@ foreach(label full lint)
     PROPERTIES LABELS ${label} TIMEOUT 3600 SKIP_REGULAR_EXPRESSION "skipped:")
 endforeach()
 
-add_test(NAME "the files generated from core/isa.yaml are up to date"
+add_test(NAME "the files generated from core/isa/isa.yaml are up to date"
   COMMAND isa_generator check ${PROJECT_SOURCE_DIR})
 add_test(NAME "the operator page is up to date" COMMAND operator_page check ${PROJECT_SOURCE_DIR})
 

@@ -7,9 +7,9 @@
 #include "cli/commands.h"
 #include "cli/load.h"
 #include "cli/reports.h"
-#include "core/arithmetic.h"
-#include "core/error.h"
-#include "core/file.h"
+#include "core/support/arithmetic.h"
+#include "core/support/error.h"
+#include "core/support/file.h"
 
 namespace systolix::cli {
 namespace {

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "core/program.h"
-#include "sim/profile.h"
-#include "sim/timing.h"
+#include "core/program/program.h"
+#include "sim/timing/profile.h"
+#include "sim/timing/timing.h"
 
 namespace systolix::cli {
 

@@ -5,7 +5,7 @@
 
 #include "cli/estimate/estimate.h"
 #include "cli/report_json.h"
-#include "core/isa_text.h"
+#include "core/isa/text.h"
 
 namespace systolix::cli {
 namespace {

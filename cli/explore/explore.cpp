@@ -6,9 +6,9 @@
 #include "cli/load.h"
 #include "cli/outputs.h"
 #include "cli/reports.h"
-#include "core/error.h"
-#include "core/file.h"
-#include "core/target_file.h"
+#include "core/isa/target_file.h"
+#include "core/support/error.h"
+#include "core/support/file.h"
 
 namespace systolix::cli {
 namespace {

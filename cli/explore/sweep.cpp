@@ -4,14 +4,14 @@
 #include <numeric>
 #include <set>
 
-#include "api/parallel.h"
-#include "backend/compile.h"
+#include "api/compile.h"
 #include "cli/load.h"
 #include "cli/progress_bar.h"
-#include "core/error.h"
-#include "core/target_keys.h"
-#include "core/text.h"
-#include "sim/timing.h"
+#include "core/isa/target_keys.h"
+#include "core/support/error.h"
+#include "core/support/parallel.h"
+#include "core/support/text.h"
+#include "sim/timing/timing.h"
 #include "synth/resource_model.h"
 
 namespace systolix::cli {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "cli/options.h"
-#include "core/graph.h"
-#include "core/target.h"
+#include "core/ir/graph.h"
+#include "core/isa/target.h"
 #include "synth/part.h"
 
 namespace systolix::cli {

@@ -1,16 +1,17 @@
 #include <filesystem>
 
-#include "api/npy.h"
-#include "api/session.h"
+#include "api/samples/samples.h"
 #include "cli/commands.h"
 #include "cli/estimate/estimate.h"
 #include "cli/load.h"
 #include "cli/outputs.h"
 #include "cli/progress_bar.h"
 #include "cli/run/report.h"
-#include "cli/run/samples.h"
-#include "core/error.h"
-#include "core/file.h"
+#include "cli/table.h"
+#include "core/support/error.h"
+#include "core/support/file.h"
+#include "runtime/npy.h"
+#include "sim/session/session.h"
 
 namespace systolix::cli {
 namespace {
@@ -71,7 +72,9 @@ Outcome run_command(const Options& options) {
   check_folder(options.dump);
   const Engine engine = engine_named(options.engine);
   const Session session = session_of(options, engine);
-  const Samples samples = find_samples(options, session.inputs());
+  const Samples samples = find_samples(session.inputs(), options.inputs,
+                                       {options.range, options.mean, options.deviation});
+  for (const std::string& text : samples.notes) note(text);
   if (samples.names.size() > 1 && !options.dump.empty()) {
     fail("usage", "--dump takes one sample, not {}", samples.names.size());
   }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "api/samples/labels.h"
 #include "cli/reports.h"
-#include "cli/run/labels.h"
 
 namespace systolix::cli {
 

@@ -5,7 +5,7 @@
 #include <climits>
 
 #include "cli/load.h"
-#include "core/error.h"
+#include "core/support/error.h"
 
 namespace systolix::cli {
 namespace {

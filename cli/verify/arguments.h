@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "api/verification.h"
 #include "cli/options.h"
+#include "verify/verification.h"
 
 namespace systolix::cli {
 

@@ -1,19 +1,21 @@
 #include <atomic>
 
-#include "api/parallel.h"
+#include "api/compile.h"
+#include "api/samples/inputs.h"
 #include "cli/commands.h"
-#include "cli/inputs.h"
 #include "cli/load.h"
 #include "cli/progress_bar.h"
 #include "cli/reports.h"
 #include "cli/verify/arguments.h"
 #include "cli/verify/reports.h"
-#include "core/arithmetic.h"
-#include "core/error.h"
-#include "core/file.h"
-#include "core/graph_format.h"
-#include "sim/random/graph.h"
-#include "sim/random/target.h"
+#include "core/ir/graph_format.h"
+#include "core/support/arithmetic.h"
+#include "core/support/error.h"
+#include "core/support/file.h"
+#include "core/support/parallel.h"
+#include "verify/random/graph.h"
+#include "verify/random/target.h"
+#include "verify/shrink.h"
 
 namespace systolix::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "api/verification.h"
+#include "verify/verification.h"
 
 namespace systolix::cli {
 

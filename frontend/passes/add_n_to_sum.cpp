@@ -1,4 +1,4 @@
-#include "core/shapes.h"
+#include "core/ir/shapes.h"
 #include "frontend/edit.h"
 #include "frontend/passes/passes.h"
 

@@ -2,7 +2,7 @@
 #include <cstdlib>
 #include <optional>
 
-#include "core/limits.h"
+#include "core/ir/limits.h"
 #include "frontend/edit.h"
 #include "frontend/passes/passes.h"
 #include "kernels/block_copy.h"

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "core/error.h"
+#include "core/support/error.h"
 #include "frontend/edit.h"
 #include "frontend/passes/passes.h"
 #include "kernels/evaluate.h"

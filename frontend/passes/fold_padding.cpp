@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "core/limits.h"
-#include "core/quantized.h"
+#include "core/ir/limits.h"
+#include "core/ir/quantized.h"
 #include "frontend/edit.h"
 #include "frontend/passes/image_view.h"
 #include "frontend/passes/passes.h"

@@ -1,7 +1,7 @@
-// The graph rewrites, one file each. All are exact; frontend/simplify.cpp gives their order.
+// The graph rewrites, one file each. All are exact; frontend/passes/simplify.cpp gives their order.
 #pragma once
 
-#include "core/graph.h"
+#include "core/ir/graph.h"
 
 namespace systolix {
 

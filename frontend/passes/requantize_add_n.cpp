@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "core/subgraph.h"
+#include "core/ir/subgraph.h"
 #include "frontend/edit.h"
 #include "frontend/passes/passes.h"
 #include "kernels/binary.h"

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "core/limits.h"
+#include "core/ir/limits.h"
 #include "frontend/edit.h"
 #include "frontend/passes/image_view.h"
 #include "frontend/passes/passes.h"

@@ -3,10 +3,10 @@
 #include <cmath>
 #include <cstring>
 
-#include "core/arithmetic.h"
-#include "core/limits.h"
-#include "core/shapes.h"
-#include "core/verify.h"
+#include "core/ir/limits.h"
+#include "core/ir/shapes.h"
+#include "core/ir/verify.h"
+#include "core/support/arithmetic.h"
 
 namespace systolix {
 namespace {

@@ -5,12 +5,12 @@
 #include <random>
 #include <string>
 
-#include "core/graph.h"
+#include "core/ir/graph.h"
 #include "frontend/padding.h"
 
 namespace systolix {
 
-// A layer that does not fit its input, or is past core/limits.h, is a UserError.
+// A layer that does not fit its input, or is past core/ir/limits.h, is a UserError.
 class SyntheticBuilder {
  public:
   struct Layer {

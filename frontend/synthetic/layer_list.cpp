@@ -4,9 +4,9 @@
 #include <map>
 #include <set>
 
-#include "core/error.h"
-#include "core/text.h"
-#include "core/yaml.h"
+#include "core/support/error.h"
+#include "core/support/text.h"
+#include "core/support/yaml.h"
 #include "frontend/synthetic/builder.h"
 #include "frontend/synthetic/synthetic.h"
 

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/error.h"
-#include "core/text.h"
+#include "core/support/error.h"
+#include "core/support/text.h"
 #include "frontend/synthetic/builder.h"
 #include "frontend/synthetic/synthetic.h"
 

@@ -1,5 +1,5 @@
 // The accelerator's 32-bit control registers, as byte offsets and bit masks.
-// Generated from core/isa.yaml by the build target regenerate-isa. Do not edit.
+// Generated from core/isa/isa.yaml by the build target regenerate-isa. Do not edit.
 // clang-format off
 #ifndef SYSTOLIX_REGISTERS_H
 #define SYSTOLIX_REGISTERS_H

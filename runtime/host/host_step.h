@@ -6,7 +6,7 @@
 #include <exception>
 #include <vector>
 
-#include "core/graph.h"
+#include "core/ir/graph.h"
 
 namespace systolix {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/arithmetic.h"
+#include "core/support/arithmetic.h"
 
 namespace systolix {
 

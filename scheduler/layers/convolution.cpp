@@ -4,7 +4,7 @@
 #include <iterator>
 #include <numeric>
 
-#include "core/arithmetic.h"
+#include "core/support/arithmetic.h"
 
 namespace systolix {
 

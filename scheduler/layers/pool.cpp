@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "core/arithmetic.h"
+#include "core/support/arithmetic.h"
 
 namespace systolix {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "core/value.h"
+#include "core/ir/value.h"
 #include "scheduler/layer.h"
 
 namespace systolix {

@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "core/quantized.h"
+#include "core/ir/quantized.h"
 #include "scheduler/layers/elementwise.h"
 #include "scheduler/network.h"
 

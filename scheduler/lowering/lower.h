@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/graph.h"
+#include "core/ir/graph.h"
 #include "scheduler/network.h"
 
 namespace systolix {

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/error.h"
+#include "core/support/error.h"
 #include "kernels/binary.h"
 #include "kernels/block_copy.h"
 #include "kernels/unary.h"

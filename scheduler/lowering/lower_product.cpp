@@ -1,7 +1,7 @@
 // Convolutions and matrix products.
 #include <algorithm>
 
-#include "core/arithmetic.h"
+#include "core/support/arithmetic.h"
 #include "kernels/block_copy.h"
 #include "kernels/product.h"
 #include "scheduler/layers/convolution.h"

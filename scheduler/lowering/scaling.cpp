@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/error.h"
+#include "core/support/error.h"
 #include "kernels/binary.h"
 #include "kernels/elements.h"
 #include "kernels/reduce.h"

@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "core/graph.h"
-#include "core/quantized.h"
+#include "core/ir/graph.h"
+#include "core/ir/quantized.h"
 #include "kernels/product.h"
 #include "scheduler/nest.h"
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "core/footprint.h"
+#include "core/isa/footprint.h"
 
 namespace systolix {
 

@@ -8,8 +8,8 @@
 #include <map>
 #include <vector>
 
-#include "core/arithmetic.h"
-#include "core/footprint.h"
+#include "core/isa/footprint.h"
+#include "core/support/arithmetic.h"
 #include "scheduler/geometry.h"
 
 namespace systolix {

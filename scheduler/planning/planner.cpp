@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/error.h"
+#include "core/support/error.h"
 #include "scheduler/planning/allocator.h"
 #include "scheduler/planning/divider.h"
 #include "scheduler/planning/search.h"

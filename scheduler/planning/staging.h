@@ -4,8 +4,8 @@
 
 #include <functional>
 
-#include "core/isa.h"
-#include "core/target.h"
+#include "core/isa/isa.h"
+#include "core/isa/target.h"
 #include "scheduler/geometry.h"
 
 namespace systolix {

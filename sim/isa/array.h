@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "core/isa.h"
-#include "core/target.h"
+#include "core/isa/isa.h"
+#include "core/isa/target.h"
 #include "sim/isa/lanes.h"
 #include "sim/isa/weight_stream.h"
 

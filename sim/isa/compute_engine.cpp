@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "core/tile_rows.h"
+#include "core/isa/tile_rows.h"
 #include "kernels/vectorized.h"
 #include "sim/isa/rules.h"
 #include "sim/isa/vector_lanes.h"

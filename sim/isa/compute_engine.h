@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "core/isa.h"
-#include "core/target.h"
+#include "core/isa/isa.h"
+#include "core/isa/target.h"
 #include "sim/isa/array.h"
 #include "sim/isa/output_stage.h"
 #include "sim/isa/source.h"

@@ -1,9 +1,9 @@
 #include <cstring>
 #include <map>
 
-#include "core/hazards.h"
+#include "core/isa/hazards.h"
 #include "sim/isa/compute_engine.h"
-#include "sim/isa_device.h"
+#include "sim/isa/device.h"
 
 namespace systolix {
 namespace isa_model {

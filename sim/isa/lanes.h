@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/error.h"
+#include "core/support/error.h"
 #include "kernels/dot_product.h"
 
 namespace systolix::isa_model {

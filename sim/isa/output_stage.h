@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/isa.h"
+#include "core/isa/isa.h"
 #include "sim/isa/lanes.h"
 #include "sim/isa/weight_stream.h"
 

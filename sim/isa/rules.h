@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/isa.h"
-#include "core/target.h"
+#include "core/isa/isa.h"
+#include "core/isa/target.h"
 
 namespace systolix::isa_model {
 

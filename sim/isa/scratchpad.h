@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "core/footprint.h"
+#include "core/isa/footprint.h"
 #include "sim/isa/lanes.h"
 
 namespace systolix::isa_model {

@@ -1,7 +1,7 @@
 // The source side of a compute instruction: addresses, the window and interpolation's fractions.
 #pragma once
 
-#include "core/isa.h"
+#include "core/isa/isa.h"
 #include "sim/isa/scratchpad.h"
 
 namespace systolix::isa_model {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "core/arithmetic.h"
+#include "core/support/arithmetic.h"
 
 namespace systolix::isa_model {
 

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "core/isa.h"
-#include "core/target.h"
+#include "core/isa/isa.h"
+#include "core/isa/target.h"
 #include "sim/isa/lanes.h"
 
 namespace systolix::isa_model {

@@ -1,6 +1,6 @@
 #include "sim/rtl/axi_checker.h"
 
-#include "core/error.h"
+#include "core/support/error.h"
 
 namespace systolix {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/isa.h"
+#include "core/isa/isa.h"
 
 namespace systolix {
 

@@ -8,9 +8,9 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "core/error.h"
-#include "core/file.h"
-#include "sim/rtl/environment.h"
+#include "core/support/environment.h"
+#include "core/support/error.h"
+#include "core/support/file.h"
 
 namespace systolix {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <charconv>
 
-#include "core/error.h"
-#include "sim/rtl/environment.h"
+#include "core/support/environment.h"
+#include "core/support/error.h"
 
 namespace systolix {
 namespace {

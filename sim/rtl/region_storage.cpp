@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/error.h"
-#include "core/isa.h"
+#include "core/isa/isa.h"
+#include "core/support/error.h"
 
 namespace systolix {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
-#include "core/error.h"
-#include "core/file.h"
+#include "core/support/error.h"
+#include "core/support/file.h"
 
 namespace systolix {
 namespace {

@@ -5,14 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "core/error.h"
+#include "core/support/error.h"
+#include "core/support/source_file.h"
 
 namespace systolix {
-
-struct SourceFile {
-  std::string name;  // a relative path
-  std::string text;
-};
 
 // Defined by cmake/embed.cmake.
 std::vector<SourceFile> embedded_rtl();

@@ -2,8 +2,8 @@
 
 #include <mutex>
 
-#include "core/error.h"
-#include "core/file.h"
+#include "core/support/error.h"
+#include "core/support/file.h"
 #include "sim/rtl/verilate.h"
 
 namespace systolix {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "core/target.h"
+#include "core/isa/target.h"
 #include "sim/rtl/axi_memory.h"
 #include "sim/rtl/options.h"
 #include "sim/rtl/pins.h"

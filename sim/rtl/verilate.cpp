@@ -2,11 +2,11 @@
 
 #include <set>
 
-#include "core/error.h"
-#include "core/file.h"
+#include "core/support/environment.h"
+#include "core/support/error.h"
+#include "core/support/file.h"
+#include "core/support/process.h"
 #include "sim/rtl/build_cache.h"
-#include "sim/rtl/environment.h"
-#include "sim/rtl/process.h"
 #include "sim/rtl/shared_library.h"
 #include "sim/rtl/sources.h"
 

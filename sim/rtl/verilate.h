@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "core/target.h"
+#include "core/isa/target.h"
 #include "sim/rtl/options.h"
 #include "sim/rtl/pins.h"
 

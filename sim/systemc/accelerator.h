@@ -7,7 +7,7 @@
 #include <systemc>
 #include <tlm>
 
-#include "core/target.h"
+#include "core/isa/target.h"
 #include "sim/rtl/testbench.h"
 
 namespace systolix {

@@ -2,7 +2,7 @@
 #include <exception>
 #include <utility>
 
-#include "core/error.h"
+#include "core/support/error.h"
 #include "sim/systemc/accelerator.h"
 #include "sim/systemc/host.h"
 #include "sim/systemc/stack_bounds.h"

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <array>
 
-#include "core/isa.h"
-#include "core/target.h"
+#include "core/isa/isa.h"
+#include "core/isa/target.h"
 #include "sim/timing/cycle.h"
 
 namespace systolix::timing {

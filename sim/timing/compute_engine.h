@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "core/tile_rows.h"
-#include "sim/timing.h"
+#include "core/isa/tile_rows.h"
+#include "sim/timing/timing.h"
 #include "sim/timing/weight_engine.h"
 
 namespace systolix::timing {

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <span>
 
-#include "core/spans.h"
 #include "sim/timing/instruction_queue.h"
+#include "sim/timing/spans.h"
 
 namespace systolix::timing {
 

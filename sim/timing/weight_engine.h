@@ -5,8 +5,8 @@
 #include <deque>
 #include <span>
 
-#include "core/spans.h"
 #include "sim/timing/instruction_queue.h"
+#include "sim/timing/spans.h"
 
 namespace systolix::timing {
 

@@ -1,11 +1,11 @@
 // Random models as TensorFlow's converter makes them, against its reference kernels.
-#include "backend/compile.h"
-#include "core/target_file.h"
-#include "sim/random/target.h"
-#include "sim/reference.h"
+#include "api/compile.h"
+#include "core/isa/target_file.h"
+#include "runtime/reference.h"
 #include "tests/support/engines.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/test.h"
+#include "verify/random/target.h"
 
 namespace systolix {
 namespace {

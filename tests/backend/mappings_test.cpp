@@ -3,11 +3,11 @@
 
 #include <random>
 
-#include "backend/compile.h"
-#include "core/target_file.h"
+#include "api/compile.h"
+#include "core/isa/target_file.h"
 #include "frontend/synthetic/synthetic.h"
-#include "sim/reference.h"
-#include "sim/timing.h"
+#include "runtime/reference.h"
+#include "sim/timing/timing.h"
 #include "tests/support/engines.h"
 #include "tests/support/test.h"
 

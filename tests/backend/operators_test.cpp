@@ -1,8 +1,9 @@
 // Every operator, compiled and run against TFLite's results.
-#include "backend/compile.h"
-#include "core/target_file.h"
+#include "api/compile.h"
+#include "core/isa/target_file.h"
+#include "frontend/passes/simplify.h"
+#include "runtime/reference.h"
 #include "scheduler/placement.h"
-#include "sim/reference.h"
 #include "tests/support/engines.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/test.h"
@@ -44,7 +45,7 @@ TEST_CASE("a layer that cannot round as LiteRT does runs on the host, and says s
   const Program program = compile(graph, load_target());
   CHECK(program.host_operators() == std::vector<std::string>{"FULLY_CONNECTED"});
   CHECK(program.host_macs == mac_count(graph, graph.operators.front()));
-  CHECK_THAT(place_model(graph).front().reason, contains("LiteRT"));
+  CHECK_THAT(place_model(graph, simplify(graph)).front().reason, contains("LiteRT"));
 }
 
 TEST_CASE("a layer whose result can wrap in TFLite runs on the host, and wraps", "[backend]") {

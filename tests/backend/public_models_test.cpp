@@ -2,12 +2,12 @@
 #include <algorithm>
 #include <set>
 
-#include "backend/compile.h"
-#include "core/program_file.h"
-#include "core/target_file.h"
+#include "api/compile.h"
+#include "core/isa/target_file.h"
+#include "core/program/program_file.h"
 #include "runtime/runner.h"
-#include "sim/rtl_device.h"
-#include "sim/timing.h"
+#include "sim/rtl/device.h"
+#include "sim/timing/timing.h"
 #include "tests/support/engines.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/public_models.h"

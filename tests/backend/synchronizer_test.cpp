@@ -1,6 +1,6 @@
 #include "backend/synchronizer.h"
 
-#include "core/target_file.h"
+#include "core/isa/target_file.h"
 #include "tests/support/test.h"
 
 namespace systolix {

@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
-#include "api/npy.h"
-#include "core/file.h"
+#include "core/support/file.h"
+#include "runtime/npy.h"
 #include "tests/cli/shell.h"
 #include "tests/support/fixtures.h"
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "core/file.h"
+#include "core/support/file.h"
 #include "tests/cli/shell.h"
 
 namespace systolix {

@@ -1,4 +1,4 @@
-#include "sim/rtl/process.h"
+#include "core/support/process.h"
 #include "tests/cli/shell.h"
 
 namespace systolix {

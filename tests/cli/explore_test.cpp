@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "core/file.h"
-#include "core/text.h"
+#include "core/support/file.h"
+#include "core/support/text.h"
 #include "tests/cli/shell.h"
 
 namespace systolix {

@@ -1,11 +1,11 @@
-#include "cli/export/export.h"
+#include "export/export.h"
 
 #include <set>
 
-#include "core/file.h"
-#include "core/target_file.h"
+#include "core/isa/target_file.h"
+#include "core/support/file.h"
+#include "core/support/process.h"
 #include "runtime/driver/systolix_platform.h"
-#include "sim/rtl/process.h"
 #include "sim/rtl/rtl_board.h"
 #include "sim/rtl/shared_library.h"
 #include "tests/cli/shell.h"

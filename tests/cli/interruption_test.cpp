@@ -5,7 +5,7 @@
 #include <csignal>
 #include <thread>
 
-#include "core/file.h"
+#include "core/support/file.h"
 #include "tests/cli/shell.h"
 
 namespace systolix {

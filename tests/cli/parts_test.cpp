@@ -1,10 +1,10 @@
-#include "api/compare.h"
-#include "api/npy.h"
 #include "cli/table.h"
-#include "core/file.h"
-#include "frontend/import.h"
-#include "sim/random/graph.h"
+#include "core/support/file.h"
+#include "frontend/tflite/import.h"
+#include "runtime/npy.h"
 #include "tests/support/test.h"
+#include "verify/compare.h"
+#include "verify/random/graph.h"
 
 namespace systolix::cli {
 namespace {

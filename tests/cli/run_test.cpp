@@ -3,9 +3,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "api/npy.h"
-#include "cli/run/image.h"
-#include "core/file.h"
+#include "api/samples/image.h"
+#include "core/support/file.h"
+#include "runtime/npy.h"
 #include "tests/cli/shell.h"
 
 namespace systolix::cli {
@@ -85,7 +85,7 @@ TEST_CASE("pixels are scaled, quantized and laid out as the input wants", "[cli]
   const std::string file = folder / "two.png";
   const uint8_t pixels[] = {0, 51, 255, 255, 102, 0};
   REQUIRE(stbi_write_png(file.c_str(), 2, 1, 3, pixels, 0) != 0);
-  Options options;
+  PixelOptions options;
   CHECK_THAT(error_of([&] {
                ImageReader(options, input_of(DataType::kFloat32, {1, 1, 2, 3}));
              }).what(),

@@ -4,7 +4,7 @@
 
 #include <cstdlib>
 
-#include "core/file.h"
+#include "core/support/file.h"
 
 namespace systolix {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/value.h"
+#include "core/ir/value.h"
 #include "tests/support/test.h"
 
 namespace systolix {

@@ -2,12 +2,12 @@
 #include <regex>
 #include <sstream>
 
-#include "core/file.h"
-#include "core/graph_format.h"
-#include "sim/random/builder.h"
-#include "sim/random/graph.h"
-#include "sim/rtl/process.h"
+#include "core/ir/graph_format.h"
+#include "core/support/file.h"
+#include "core/support/process.h"
 #include "tests/cli/shell.h"
+#include "verify/random/builder.h"
+#include "verify/random/graph.h"
 
 namespace systolix {
 namespace {

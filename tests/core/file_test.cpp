@@ -1,4 +1,4 @@
-#include "core/file.h"
+#include "core/support/file.h"
 
 #include "tests/support/test.h"
 

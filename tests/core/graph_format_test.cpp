@@ -1,7 +1,7 @@
-#include "core/graph_format.h"
+#include "core/ir/graph_format.h"
 
-#include "core/subgraph.h"
-#include "frontend/simplify.h"
+#include "core/ir/subgraph.h"
+#include "frontend/passes/simplify.h"
 #include "kernels/evaluate.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/test.h"

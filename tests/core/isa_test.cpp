@@ -1,11 +1,11 @@
-#include "core/isa.h"
+#include "core/isa/isa.h"
 
 #include <random>
 
-#include "core/isa_codec.h"
-#include "core/isa_generator/description.h"
-#include "core/isa_text.h"
-#include "core/text_line.h"
+#include "core/isa/codec.h"
+#include "core/isa/generator/description.h"
+#include "core/isa/text.h"
+#include "core/support/text_line.h"
 #include "tests/support/test.h"
 
 namespace systolix::isa {

@@ -4,9 +4,9 @@
 #include <cstring>
 #include <map>
 
-#include "core/assembly.h"
-#include "core/program_file.h"
-#include "core/target_file.h"
+#include "core/isa/target_file.h"
+#include "core/program/assembly.h"
+#include "core/program/program_file.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/random_program.h"
 #include "tests/support/test.h"

@@ -1,4 +1,4 @@
-#include "core/quantized.h"
+#include "core/ir/quantized.h"
 
 #include <cmath>
 

@@ -1,7 +1,7 @@
 #include "tests/support/public_models.h"
 
-#include "frontend/import.h"
-#include "frontend/simplify.h"
+#include "frontend/passes/simplify.h"
+#include "frontend/tflite/import.h"
 #include "kernels/evaluate.h"
 #include "tests/support/test.h"
 

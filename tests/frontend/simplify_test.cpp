@@ -1,4 +1,4 @@
-#include "frontend/simplify.h"
+#include "frontend/passes/simplify.h"
 
 #include <algorithm>
 #include <map>

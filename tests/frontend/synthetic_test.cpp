@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "core/file.h"
-#include "core/text.h"
-#include "sim/reference.h"
+#include "core/support/file.h"
+#include "core/support/text.h"
+#include "runtime/reference.h"
 #include "tests/support/test.h"
 
 namespace systolix {

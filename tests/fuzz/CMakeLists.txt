@@ -1,12 +1,11 @@
 # One libFuzzer program for each reader of users' files. scripts/fuzz builds and runs them.
-find_package(xtensor REQUIRED)
 find_package(ZLIB REQUIRED)
 
 add_library(fuzz_trust trust.cpp)
-target_link_libraries(fuzz_trust PUBLIC systolix_backend systolix_frontend systolix_sim)
+target_link_libraries(fuzz_trust PUBLIC systolix_api)
 
 # Only the readers compare the input's bytes, and tracing the others' comparisons is slow.
-foreach(library systolix_backend systolix_scheduler systolix_sim)
+foreach(library systolix_backend systolix_scheduler systolix_isa_sim systolix_timing)
   target_compile_options(${library} PRIVATE -fno-sanitize-coverage=trace-cmp)
 endforeach()
 
@@ -19,10 +18,7 @@ endfunction()
 add_fuzzer(assembly fuzz_trust)
 add_fuzzer(layers fuzz_trust)
 add_fuzzer(model fuzz_trust)
-add_fuzzer(npy systolix_core xtensor)
+add_fuzzer(npy systolix_runtime)
 add_fuzzer(program fuzz_trust ZLIB::ZLIB)
-add_fuzzer(target systolix_core)
+add_fuzzer(target systolix_isa)
 add_fuzzer(topology fuzz_trust)
-
-# The reader alone, since the rest of its library takes long to build.
-target_sources(fuzz_npy PRIVATE ${PROJECT_SOURCE_DIR}/api/npy.cpp)

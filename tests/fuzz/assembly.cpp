@@ -1,6 +1,6 @@
-#include "core/assembly.h"
+#include "core/program/assembly.h"
 
-#include "core/target_file.h"
+#include "core/isa/target_file.h"
 #include "tests/fuzz/harness.h"
 #include "tests/fuzz/trust.h"
 

@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <span>
 
-#include "core/error.h"
-#include "core/file.h"
-#include "core/temporary_folder.h"
+#include "core/support/error.h"
+#include "core/support/file.h"
+#include "core/support/temporary_folder.h"
 
 namespace systolix {
 

@@ -1,4 +1,4 @@
-#include "frontend/import.h"
+#include "frontend/tflite/import.h"
 #include "tests/fuzz/harness.h"
 #include "tests/fuzz/trust.h"
 

@@ -1,4 +1,4 @@
-#include "api/npy.h"
+#include "runtime/npy.h"
 
 #include "tests/fuzz/harness.h"
 

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "core/program_file.h"
+#include "core/program/program_file.h"
 #include "tests/fuzz/harness.h"
 #include "tests/fuzz/trust.h"
 

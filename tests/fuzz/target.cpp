@@ -1,4 +1,4 @@
-#include "core/target_file.h"
+#include "core/isa/target_file.h"
 #include "tests/fuzz/harness.h"
 
 // What is accepted must also pass as a program's target, and survive being written out.

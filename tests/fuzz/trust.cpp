@@ -4,15 +4,15 @@
 #include <random>
 #include <unordered_set>
 
-#include "backend/compile.h"
-#include "core/assembly.h"
-#include "core/error.h"
-#include "core/graph_format.h"
-#include "core/target_file.h"
+#include "api/compile.h"
+#include "core/ir/graph_format.h"
+#include "core/isa/target_file.h"
+#include "core/program/assembly.h"
+#include "core/support/error.h"
+#include "runtime/reference.h"
 #include "runtime/runner.h"
-#include "sim/isa_device.h"
-#include "sim/profile.h"
-#include "sim/reference.h"
+#include "sim/isa/device.h"
+#include "sim/timing/profile.h"
 
 namespace systolix {
 namespace {

@@ -1,8 +1,8 @@
 // What trusts the readers. Work grows with what a file declares, so only small jobs are done.
 #pragma once
 
-#include "core/graph.h"
-#include "core/program.h"
+#include "core/ir/graph.h"
+#include "core/program/program.h"
 
 namespace systolix {
 

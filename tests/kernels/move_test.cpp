@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "frontend/simplify.h"
+#include "frontend/passes/simplify.h"
 #include "kernels/axis_map.h"
 #include "kernels/block_copy.h"
 #include "tests/support/fixtures.h"

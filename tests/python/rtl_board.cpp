@@ -1,7 +1,7 @@
 // The RTL with a flat memory, as C functions for the stand-ins in test_pynq.py.
 #include <algorithm>
 
-#include "core/target_file.h"
+#include "core/isa/target_file.h"
 #include "sim/rtl/testbench.h"
 
 namespace systolix {

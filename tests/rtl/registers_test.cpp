@@ -1,6 +1,6 @@
 // The register port at its pins, with a master that does what the driver's never does.
-#include "core/isa.h"
-#include "core/target_file.h"
+#include "core/isa/isa.h"
+#include "core/isa/target_file.h"
 #include "runtime/driver/systolix_registers.h"
 #include "sim/rtl/pins.h"
 #include "sim/rtl/verilate.h"

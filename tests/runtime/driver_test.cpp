@@ -1,7 +1,7 @@
 // The C driver against the RTL.
 #include <algorithm>
 
-#include "core/target_file.h"
+#include "core/isa/target_file.h"
 #include "sim/rtl/rtl_board.h"
 #include "tests/support/mirror_program.h"
 #include "tests/support/test.h"

@@ -1,7 +1,7 @@
 // The planner's parts, on plain numbers.
 #include <random>
 
-#include "core/target_file.h"
+#include "core/isa/target_file.h"
 #include "scheduler/planning/allocator.h"
 #include "scheduler/planning/room.h"
 #include "scheduler/planning/search.h"

@@ -7,9 +7,9 @@
 #include <csignal>
 #include <thread>
 
-#include "core/file.h"
-#include "core/target_file.h"
-#include "sim/rtl/process.h"
+#include "core/isa/target_file.h"
+#include "core/support/file.h"
+#include "core/support/process.h"
 #include "sim/rtl/sources.h"
 #include "sim/rtl/verilate.h"
 #include "tests/support/test.h"

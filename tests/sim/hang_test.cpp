@@ -1,4 +1,4 @@
-#include "sim/hang.h"
+#include "sim/rtl/hang.h"
 
 #include "tests/support/test.h"
 

@@ -1,9 +1,9 @@
 // Each operation, with results worked out by hand, on both models of the machine.
 #include <numeric>
 
-#include "core/target_file.h"
-#include "sim/isa_device.h"
-#include "sim/rtl_device.h"
+#include "core/isa/target_file.h"
+#include "sim/isa/device.h"
+#include "sim/rtl/device.h"
 #include "tests/support/hand_program.h"
 #include "tests/support/test.h"
 

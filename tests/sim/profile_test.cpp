@@ -1,6 +1,6 @@
-#include "sim/profile.h"
+#include "sim/timing/profile.h"
 
-#include "core/target_file.h"
+#include "core/isa/target_file.h"
 #include "tests/support/random_program.h"
 #include "tests/support/test.h"
 

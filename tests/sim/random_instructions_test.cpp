@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "core/assembly.h"
-#include "core/target_file.h"
-#include "sim/isa_device.h"
-#include "sim/rtl_device.h"
-#include "sim/timing.h"
+#include "core/isa/target_file.h"
+#include "core/program/assembly.h"
+#include "sim/isa/device.h"
+#include "sim/rtl/device.h"
+#include "sim/timing/timing.h"
 #include "tests/support/random_program.h"
 #include "tests/support/test.h"
 

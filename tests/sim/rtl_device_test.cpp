@@ -1,7 +1,7 @@
-#include "sim/rtl_device.h"
+#include "sim/rtl/device.h"
 
-#include "core/file.h"
-#include "core/target_file.h"
+#include "core/isa/target_file.h"
+#include "core/support/file.h"
 #include "runtime/runner.h"
 #include "sim/rtl/sources.h"
 #include "sim/rtl/verilate.h"

@@ -1,6 +1,6 @@
 // The module on a platform that is less polite than the engine's own.
-#include "core/error.h"
-#include "core/target_file.h"
+#include "core/isa/target_file.h"
+#include "core/support/error.h"
 #include "runtime/runner.h"
 #include "sim/systemc/accelerator.h"
 #include "sim/systemc/host.h"

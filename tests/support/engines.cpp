@@ -1,10 +1,10 @@
 #include "tests/support/engines.h"
 
+#include "runtime/reference.h"
 #include "runtime/runner.h"
-#include "sim/isa_device.h"
-#include "sim/reference.h"
-#include "sim/rtl_device.h"
-#include "sim/timing.h"
+#include "sim/isa/device.h"
+#include "sim/rtl/device.h"
+#include "sim/timing/timing.h"
 #include "tests/support/test.h"
 
 namespace systolix {

@@ -9,7 +9,7 @@
 #include <memory>
 #include <sstream>
 
-#include "core/error.h"
+#include "core/support/error.h"
 #include "kernels/elements.h"
 #include "tests/support/test.h"
 

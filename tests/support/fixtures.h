@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "core/value.h"
-#include "frontend/import.h"
+#include "core/ir/value.h"
+#include "frontend/tflite/import.h"
 
 namespace systolix {
 

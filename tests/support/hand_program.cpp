@@ -1,6 +1,6 @@
 #include "tests/support/hand_program.h"
 
-#include "core/arithmetic.h"
+#include "core/support/arithmetic.h"
 
 namespace systolix {
 namespace {

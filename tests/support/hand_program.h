@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/program.h"
+#include "core/program/program.h"
 #include "runtime/runner.h"
 
 namespace systolix {

@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <sstream>
 
-#include "api/npy.h"
-#include "core/file.h"
-#include "frontend/import.h"
+#include "core/support/file.h"
+#include "frontend/tflite/import.h"
+#include "runtime/npy.h"
 #include "tests/support/test.h"
 
 namespace systolix {

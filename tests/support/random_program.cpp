@@ -4,8 +4,8 @@
 #include <random>
 #include <utility>
 
-#include "core/hazards.h"
-#include "core/tile_rows.h"
+#include "core/isa/hazards.h"
+#include "core/isa/tile_rows.h"
 
 namespace systolix {
 namespace {

@@ -14,8 +14,8 @@
 #include <optional>
 #include <string>
 
-#include "core/error.h"
-#include "core/temporary_folder.h"
+#include "core/support/error.h"
+#include "core/support/temporary_folder.h"
 
 namespace systolix {
 

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <sstream>
 
-#include "core/file.h"
-#include "core/target_file.h"
+#include "core/isa/target_file.h"
+#include "core/support/file.h"
 #include "tests/support/test.h"
 
 namespace systolix {

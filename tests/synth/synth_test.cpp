@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
-#include "core/file.h"
-#include "core/target_file.h"
+#include "core/isa/target_file.h"
+#include "core/support/file.h"
 #include "synth/yosys.h"
 #include "tests/cli/shell.h"
 

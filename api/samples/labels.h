@@ -1,0 +1,31 @@
+// The top classes of a classifier's output.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/program/program.h"
+
+namespace systolix {
+
+struct TopClass {
+  size_t index = 0;
+  std::string label;
+  double score = 0;  // dequantized
+};
+
+class Labels {
+ public:
+  // The file has a label on each line, and goes with the first output that has as many elements.
+  // Code: "bad-labels".
+  Labels(const std::string& file, const std::vector<ProgramTensor>& outputs);
+
+  std::vector<TopClass> top(const std::vector<Value>& outputs) const;
+
+ private:
+  std::vector<std::string> labels_;
+  size_t output_ = 0;
+  Quantization quantization_;
+};
+
+}  // namespace systolix

@@ -1,0 +1,94 @@
+// What a program is compiled for. core/isa/target_file.h reads one; docs/targets.md explains the
+// keys.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace systolix {
+
+// A parameter of the RTL's top module.
+struct RtlParameter {
+  std::string_view name;
+  uint32_t value = 0;
+
+  bool operator==(const RtlParameter&) const = default;
+};
+
+// Everything that shapes the accelerator itself.
+struct Hardware {
+  int rows = 0;
+  int columns = 0;
+  int bus_bytes = 0;
+  int max_burst = 0;  // in beats
+  int scratchpad_bytes = 0;
+  int bank_bytes = 0;  // a power of two; the last bank may be short
+  int accumulator_depth = 0;
+  int weight_buffer_bytes = 0;
+  int line_taps = 0;    // the widest depthwise kernel of one pass
+  int lines = 0;        // and the highest
+  int on_chip_kib = 0;  // the budget from which the memories' sizes were derived
+  bool pack_dsp = false;
+
+  int width() const { return std::max({rows, columns, bus_bytes}); }  // of a scratchpad access
+  int weight_word() const { return std::max(bus_bytes, columns); }
+  int slot_bytes(int instruction_bytes) const { return std::max(instruction_bytes, bus_bytes); }
+  int banks() const { return (scratchpad_bytes + bank_bytes - 1) / bank_bytes; }
+
+  // The value of the TARGET_ID register. Programs run on any hardware with their target's identity.
+  uint32_t identity() const;
+
+  // Every parameter of the top module, with TARGET_ID last.
+  std::vector<RtlParameter> rtl_parameters() const;
+
+  bool operator==(const Hardware&) const = default;
+};
+
+// The external memory. Reads and writes share its bandwidth.
+struct MemoryTiming {
+  int bytes_per_cycle = 0;
+  int latency_cycles = 0;
+
+  bool operator==(const MemoryTiming&) const = default;
+};
+
+struct Target {
+  std::string name;  // for reports
+  Hardware hardware;
+  MemoryTiming memory;
+  double clock_mhz = 0;
+  std::string part;  // the FPGA
+
+  bool operator==(const Target&) const = default;
+};
+
+// What a user chooses of the hardware. A size of zero is derived from the rest.
+struct HardwareChoices {
+  int rows = 0;
+  int columns = 0;
+  int on_chip_kib = 0;
+  int axi_bits = 0;
+  int max_burst = 0;
+  int banks = 0;
+  int accumulator_depth = 0;
+  int weight_buffer_kib = 0;
+  bool pack_dsp = false;
+
+  bool operator==(const HardwareChoices&) const = default;
+};
+
+constexpr int kMaxOnChipKib = 8192;
+
+// Shares out the on-chip memory. The scratchpad gets the rest, and has no bytes if the rest is too
+// little to work with.
+Hardware derive_hardware(const HardwareChoices& choices);
+
+int least_weight_buffer_bytes(const Hardware& hardware);
+
+// Every other RAM of the design, with upper bounds for the smallest.
+int bytes_outside_scratchpad(const Hardware& hardware);
+
+}  // namespace systolix

@@ -1,0 +1,60 @@
+// The tiles of a compute instruction: what each gives, and takes from the weight stream.
+#pragma once
+
+#include <cstdint>
+
+#include "core/isa/isa.h"
+#include "core/isa/target.h"
+#include "core/support/arithmetic.h"
+
+namespace systolix {
+
+constexpr bool uses_array(isa::ComputeOp op) {
+  return op == isa::ComputeOp::kConvolve || op == isa::ComputeOp::kDepthwise;
+}
+
+constexpr int64_t taps_of(const isa::Compute& compute) {
+  return int64_t{compute.taps_y} * compute.taps_x;
+}
+
+// The lines, and the pixels of a line, that give results. Only a depthwise tile has others.
+constexpr int64_t result_lines(const isa::Compute& compute) {
+  return ceil_div(compute.count_y - compute.lead_y, compute.skip_y + 1);
+}
+constexpr int64_t result_pixels(const isa::Compute& compute) {
+  return ceil_div(compute.count_x - compute.lead_x, compute.skip_x + 1);
+}
+
+struct TileRows {
+  bool weights = false;
+  bool bias = false;
+  bool scale = false;
+  bool entries = false;  // of the lookup table
+
+  // Padded to whole bus beats.
+  int64_t stream_bytes(const Hardware& hardware) const {
+    const int rows = (weights ? hardware.rows : 0) + (bias ? isa::kBiasRows : 0) +
+                     (scale ? isa::kScaleRows : 0) + (entries ? isa::kTableRows : 0);
+    return round_up_pow2(int64_t{rows} * hardware.columns, hardware.bus_bytes);
+  }
+
+  // Rows have fixed slots, and the loader passes through every slot up to the last one used.
+  int load_cycles(const Hardware& hardware) const {
+    if (entries) return isa::kTableRows;
+    if (scale) return hardware.rows + isa::kBiasRows + isa::kScaleRows;
+    if (bias) return hardware.rows + isa::kBiasRows;
+    return weights ? hardware.rows : 0;
+  }
+};
+
+// `tap` counts through both tap loops.
+constexpr TileRows tile_rows(const isa::Compute& compute, int64_t group, int64_t tap) {
+  const bool has_scale = compute.scale == isa::Scale::kPerGroup ||
+                         (compute.scale == isa::Scale::kShared && group == 0);
+  return {.weights = uses_array(compute.op),
+          .bias = tap == 0 && compute.init == isa::Init::kBias,
+          .scale = tap == taps_of(compute) - 1 && compute.finish && has_scale,
+          .entries = compute.op == isa::ComputeOp::kSetTable};
+}
+
+}  // namespace systolix

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "core/program/program.h"
+
+namespace systolix {
+
+// The name of the C function that runs the host step at this index in a program's steps.
+std::string host_function_name(size_t step);
+
+// C++ that defines those functions, on runtime/host/host_step.h.
+std::string host_steps_source(const Program& program);
+
+}  // namespace systolix

@@ -1,0 +1,23 @@
+// Arrays in numpy's .npy format.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "core/ir/value.h"
+
+namespace systolix {
+
+struct NpyArray {
+  std::string type_name;         // as numpy spells it
+  std::optional<DataType> type;  // unless no tensor has that type
+  Shape shape;
+  Bytes bytes;  // row-major
+};
+
+// Code: "bad-npy".
+NpyArray read_npy(const std::filesystem::path& path);
+void write_npy(const std::filesystem::path& path, const Value& value);
+
+}  // namespace systolix

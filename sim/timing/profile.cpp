@@ -1,0 +1,232 @@
+#include "sim/timing/profile.h"
+
+#include <algorithm>
+#include <map>
+
+#include "core/isa/footprint.h"
+#include "core/isa/tile_rows.h"
+
+namespace systolix {
+namespace {
+
+// Follows the scratchpad's contents through the instructions, in the order in which they start.
+class Contents {
+ public:
+  // `changes` gets the rise or fall of the live bytes in each cycle that has one.
+  Contents(std::vector<int32_t>& transfer_layers, std::map<int64_t, int64_t>& changes)
+      : transfer_layers_(transfer_layers), changes_(changes) {}
+
+  void load(Interval bytes, int64_t cycle, size_t transfer) {
+    replace(bytes, {.written = cycle});
+    unclaimed_loads_[bytes.begin + bytes.size() / 2] = transfer;
+  }
+
+  // A footprint encloses strided writes, so bytes that nothing has read yet stay live from before.
+  void write(Interval bytes, int64_t cycle, int32_t layer) {
+    for_each_run(bytes, [&](Run& run, int64_t size) {
+      const bool continues = run.layer != kNoLayer && run.read == kNever;
+      retire(run, size);
+      run = {.written = continues ? run.written : cycle, .layer = layer};
+    });
+  }
+
+  // A read may run a few lanes past its operand, so it claims only loads whose middle it covers.
+  void read(Interval bytes, int64_t until, int32_t layer) {
+    if (bytes.empty()) return;
+    for_each_run(bytes, [&](Run& run, int64_t) { run.read = std::max(run.read, until); });
+    for (auto load = unclaimed_loads_.lower_bound(bytes.begin);
+         load != unclaimed_loads_.end() && load->first < bytes.end;
+         load = unclaimed_loads_.erase(load)) {
+      if (layer != kNoLayer) transfer_layers_[load->second] = layer;
+    }
+  }
+
+  void store(Interval bytes, int64_t until, size_t transfer) {
+    const int32_t writer = std::prev(runs_.upper_bound(bytes.begin))->second.layer;
+    if (writer != kNoLayer) transfer_layers_[transfer] = writer;
+    read(bytes, until, transfer_layers_[transfer]);
+  }
+
+  void finish(int scratchpad_bytes) { replace({0, scratchpad_bytes}, {}); }
+
+ private:
+  static constexpr int64_t kNever = -1;
+
+  struct Run {
+    int64_t written = kNever;
+    int64_t read = kNever;  // for the last time
+    int32_t layer = kNoLayer;
+  };
+
+  std::map<int64_t, Run>::iterator split_at(int64_t address) {
+    const auto after = runs_.upper_bound(address);
+    return runs_.try_emplace(after, address, std::prev(after)->second);
+  }
+
+  template <typename Visit>
+  void for_each_run(Interval bytes, Visit visit) {
+    if (bytes.empty()) return;
+    const auto end = split_at(bytes.end);
+    for (auto run = split_at(bytes.begin); run != end; ++run) {
+      visit(run->second, std::next(run)->first - run->first);
+    }
+  }
+
+  void replace(Interval bytes, const Run& fresh) {
+    for_each_run(bytes, [&](const Run& run, int64_t size) { retire(run, size); });
+    const auto first = runs_.insert_or_assign(bytes.begin, fresh).first;
+    runs_.erase(std::next(first), runs_.find(bytes.end));
+    unclaimed_loads_.erase(unclaimed_loads_.lower_bound(bytes.begin),
+                           unclaimed_loads_.lower_bound(bytes.end));
+  }
+
+  void retire(const Run& run, int64_t size) {
+    if (run.written == kNever || run.read == kNever) return;
+    changes_[run.written] += size;
+    changes_[run.read] -= size;
+  }
+
+  std::vector<int32_t>& transfer_layers_;
+  std::map<int64_t, int64_t>& changes_;
+  std::map<int64_t, Run> runs_{{INT64_MIN, {}}};  // by first address
+  std::map<int64_t, size_t> unclaimed_loads_;     // by middle address
+};
+
+// Tiles differ only in being the first or last tap, and in being in the first group.
+int64_t weight_bytes(const isa::Compute& compute, const Hardware& hardware) {
+  const auto in_group = [&](int64_t group) {
+    const int64_t taps = taps_of(compute);
+    const auto at = [&](int64_t tap) {
+      return tile_rows(compute, group, tap).stream_bytes(hardware);
+    };
+    return taps == 1 ? at(0) : at(0) + (taps - 2) * at(1) + at(taps - 1);
+  };
+  return in_group(0) + (compute.groups - 1) * in_group(1);
+}
+
+LayerTraffic traffic_of(const isa::Compute& compute, const Hardware& hardware) {
+  LayerTraffic traffic{hardware.slot_bytes(isa::Compute::kBytes) + weight_bytes(compute, hardware)};
+  if (compute.op == isa::ComputeOp::kWait || compute.op == isa::ComputeOp::kSetTable)
+    return traffic;
+  const int lanes = compute.op == isa::ComputeOp::kConvolve ? hardware.rows : hardware.columns;
+  traffic.on_chip_reads =
+      compute.groups * taps_of(compute) * compute.count_y * compute.count_x * lanes;
+  if (!compute.finish) return traffic;
+  const int64_t pixels = result_pixels(compute);
+  const int64_t tails = compute.tail_on_x ? compute.groups : pixels;
+  traffic.on_chip_writes =
+      result_lines(compute) *
+      ((compute.groups * pixels - tails) * compute.lanes + tails * compute.tail_lanes);
+  return traffic;
+}
+
+LayerTraffic traffic_of(const isa::Transfer& transfer, const Hardware& hardware) {
+  LayerTraffic traffic{hardware.slot_bytes(isa::Transfer::kBytes)};
+  if (transfer.op == isa::TransferOp::kWait) return traffic;
+  for (int64_t plane = 0; plane < transfer.planes; ++plane) {
+    for (int64_t row = 0; row < transfer.rows; ++row) {
+      const int64_t offset =
+          transfer.offset + plane * transfer.plane_stride + row * transfer.row_stride;
+      traffic.bus_bytes +=
+          round_up_pow2((offset & (hardware.bus_bytes - 1)) + transfer.length, hardware.bus_bytes);
+    }
+  }
+  (transfer.op == isa::TransferOp::kLoad ? traffic.on_chip_writes : traffic.on_chip_reads) =
+      scratchpad_footprint(transfer).size();
+  return traffic;
+}
+
+class Profiler {
+ public:
+  explicit Profiler(const Program& program) : hardware_(program.target.hardware) {
+    profile_.layers.resize(program.layers.size());
+  }
+
+  void add(const Segment& segment, const Streams& streams, const SegmentTiming& timing) {
+    std::vector<int32_t>& layers = profile_.transfer_layers.emplace_back(streams.transfers.size());
+    follow_contents(segment, streams, timing.spans, layers);
+    for (size_t i = 0; i < streams.transfers.size(); ++i) {
+      charge(layers[i], traffic_of(streams.transfers[i], hardware_));
+    }
+    // A weight fetch belongs to the instruction that takes its first byte.
+    auto fetch = streams.weights.begin();
+    int64_t fetched = 0;
+    for (size_t i = 0; i < streams.computes.size(); ++i) {
+      LayerTraffic traffic = traffic_of(streams.computes[i], hardware_);
+      fetched -= weight_bytes(streams.computes[i], hardware_);
+      for (; fetched < 0 && fetch != streams.weights.end(); fetched += fetch++->length) {
+        traffic.bus_bytes += hardware_.slot_bytes(isa::WeightFetch::kBytes);
+      }
+      charge(segment.compute_layers[i], traffic);
+    }
+    start_ += timing.counters.cycles;
+  }
+
+  Profile finish() && {
+    int64_t bytes = 0;
+    for (const auto& [cycle, change] : changes_) {
+      if (change == 0) continue;
+      profile_.occupancy.push_back({cycle, bytes += change});
+      profile_.peak_on_chip_bytes = std::max(profile_.peak_on_chip_bytes, bytes);
+    }
+    return std::move(profile_);
+  }
+
+ private:
+  void charge(int32_t layer, const LayerTraffic& traffic) {
+    if (layer != kNoLayer) profile_.layers[layer] += traffic;
+    profile_.total += traffic;
+  }
+
+  void follow_contents(const Segment& segment, const Streams& streams,
+                       const InstructionSpans& spans, std::vector<int32_t>& transfer_layers) {
+    const std::vector<int32_t>& layers = segment.compute_layers;
+    Contents contents(transfer_layers, changes_);
+    size_t c = 0;
+    const auto compute_until = [&](int64_t cycle) {
+      for (; c < streams.computes.size() && spans.computes[c].start < cycle; ++c) {
+        const isa::Compute& compute = streams.computes[c];
+        contents.read(read_footprint(compute, hardware_), start_ + spans.computes[c].end,
+                      layers[c]);
+        contents.write(write_footprint(compute), start_ + spans.computes[c].start, layers[c]);
+      }
+    };
+    for (size_t t = 0; t < streams.transfers.size(); ++t) {
+      const auto [start, end] = spans.transfers[t];
+      compute_until(start);
+      // Until the contents say otherwise, it belongs to the layer that comes next.
+      transfer_layers[t] = layers.empty() ? kNoLayer : layers[std::min(c, layers.size() - 1)];
+      const isa::Transfer& transfer = streams.transfers[t];
+      const Interval bytes = scratchpad_footprint(transfer);
+      if (transfer.op == isa::TransferOp::kLoad) contents.load(bytes, start_ + start, t);
+      if (transfer.op == isa::TransferOp::kStore) contents.store(bytes, start_ + end, t);
+    }
+    compute_until(INT64_MAX);
+    contents.finish(hardware_.scratchpad_bytes);
+  }
+
+  const Hardware& hardware_;
+  Profile profile_;
+  std::map<int64_t, int64_t> changes_;
+  int64_t start_ = 0;  // of the segment
+};
+
+}  // namespace
+
+LayerTraffic& LayerTraffic::operator+=(const LayerTraffic& more) {
+  bus_bytes += more.bus_bytes;
+  on_chip_reads += more.on_chip_reads;
+  on_chip_writes += more.on_chip_writes;
+  return *this;
+}
+
+Profile profile(const Program& program, const Timing& timing) {
+  Profiler profiler(program);
+  auto part = timing.segments.begin();
+  for (const Segment* segment : program.segments()) {
+    profiler.add(*segment, decode_streams(program, *segment), *part++);
+  }
+  return std::move(profiler).finish();
+}
+
+}  // namespace systolix

@@ -1,0 +1,12 @@
+add_library(systolix_verify
+  compare.cpp
+  random/builder.cpp
+  random/elementwise.cpp
+  random/graph.cpp
+  random/moves.cpp
+  random/target.cpp
+  random/windows.cpp
+  shrink.cpp
+  verification.cpp
+)
+target_link_libraries(systolix_verify PUBLIC systolix_session)
