@@ -56,7 +56,7 @@ std::string tensor_line(const Tensor& tensor) {
   }
   const std::string constant =
       tensor.is_constant()
-          ? fmt::format("copy_bytes({}, {})", c_bytes(tensor.constant->as<uint8_t>()),
+          ? fmt::format("Bytes::copy_of({}, {})", c_bytes(tensor.constant->as<uint8_t>()),
                         tensor.constant->size())
           : "std::nullopt";
   return fmt::format("    add_tensor(step.graph, {}, {}, {}, {}, {}, {});\n",

@@ -35,11 +35,6 @@ auto text_member = []<typename T>(std::string T::*) {
   return [](const T& object) { return to_str(object.*Member); };
 }(Member);
 
-Bytes copy_of(const void* data, size_t size) {
-  const auto* first = static_cast<const uint8_t*>(data);
-  return Bytes(std::vector(first, first + size));
-}
-
 void raise(const char* type, const Error& error) {
   const nb::object made =
       nb::module_::import_("systolix.errors").attr(type)(to_str(error.what()), error.code());
@@ -80,11 +75,12 @@ Feed feed_of_array(const ProgramTensor& input, const std::string& origin, const 
   const auto array = nb::cast<nb::ndarray<nb::ro, nb::c_contig>>(given);
   const std::optional<size_t> samples = samples_in_stack(shape, input);
   if (!samples) {
-    return feed_of(input, origin, {input.type, shape, copy_of(array.data(), array.nbytes())});
+    return feed_of(input, origin,
+                   {input.type, shape, Bytes::copy_of(array.data(), array.nbytes())});
   }
   const auto at = [array, input, bytes = array.nbytes() / *samples](size_t sample) {
     const auto* data = static_cast<const uint8_t*>(array.data());
-    return Value{input.type, input.shape, copy_of(data + sample * bytes, bytes)};
+    return Value{input.type, input.shape, Bytes::copy_of(data + sample * bytes, bytes)};
   };
   return {origin, samples, at};
 }
@@ -161,7 +157,7 @@ void bind_data(nb::module_& module) {
 
 void bind_models(nb::module_& module) {
   nb::class_<Bytes>(module, "Content").def("__init__", [](Bytes* self, const nb::bytes& content) {
-    new (self) Bytes(copy_of(content.data(), content.size()));
+    new (self) Bytes(Bytes::copy_of(content.data(), content.size()));
   });
   nb::class_<Graph>(module, "Graph")
       .def_prop_ro("inputs", [](const Graph& graph) { return tensors_at(graph, graph.inputs); })

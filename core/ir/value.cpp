@@ -45,6 +45,11 @@ std::vector<int64_t> strides_of(const Shape& shape) {
 
 std::string to_string(const Shape& shape) { return fmt::format("[{}]", fmt::join(shape, ",")); }
 
+Bytes Bytes::copy_of(const void* data, size_t size) {
+  const auto* first = static_cast<const uint8_t*>(data);
+  return Bytes(std::vector(first, first + size));
+}
+
 Bytes Bytes::slice(size_t offset, size_t count) const {
   SYSTOLIX_CHECK(offset <= size() && count <= size() - offset);
   Bytes part = *this;

@@ -48,6 +48,12 @@ class Bytes {
     owner_ = std::move(owner);
   }
 
+  // Borrows `view`, which must stay valid and unchanged for as long as `owner` lives.
+  Bytes(std::shared_ptr<const void> owner, std::span<const uint8_t> view)
+      : owner_(std::move(owner)), view_(view) {}
+
+  static Bytes copy_of(const void* data, size_t size);
+
   const uint8_t* data() const { return view_.data(); }
   size_t size() const { return view_.size(); }
   auto begin() const { return view_.begin(); }

@@ -14,17 +14,12 @@ void evaluate_in_place(const PlacedGraph& step, uint8_t* const* regions) {
   for (size_t i = 0; i < step.inputs.size(); ++i) {
     const Tensor& tensor = step.graph.tensors[step.graph.inputs[i].tensor];
     inputs.push_back(
-        {tensor.type, tensor.shape, copy_bytes(locate(step.inputs[i]), tensor.byte_size())});
+        {tensor.type, tensor.shape, Bytes::copy_of(locate(step.inputs[i]), tensor.byte_size())});
   }
   const std::vector<Value> outputs = evaluate_graph(step.graph, inputs);
   for (size_t i = 0; i < outputs.size(); ++i) {
     std::copy(outputs[i].bytes.begin(), outputs[i].bytes.end(), locate(step.outputs[i]));
   }
-}
-
-Bytes copy_bytes(const void* data, size_t size) {
-  const auto* first = static_cast<const uint8_t*>(data);
-  return Bytes(std::vector(first, first + size));
 }
 
 }  // namespace systolix

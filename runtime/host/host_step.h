@@ -22,8 +22,6 @@ struct PlacedGraph {
   std::vector<TensorPlace> outputs;
 };
 
-Bytes copy_bytes(const void* data, size_t size);
-
 void evaluate_in_place(const PlacedGraph& step, uint8_t* const* regions);
 
 // Called from C, so a failure is `false` and not an exception. The graph is made on the first run.
