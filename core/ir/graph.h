@@ -58,10 +58,21 @@ struct Operator {
   }
 };
 
+// What a model's metadata says of an image: real = (pixel - mean) / deviation, for pixels from 0 to
+// 255. Each list has one number, or one for each channel.
+struct Normalization {
+  std::vector<float> mean;
+  std::vector<float> deviation;
+
+  bool empty() const { return mean.empty() && deviation.empty(); }
+  bool operator==(const Normalization&) const = default;
+};
+
 // An input or output of a graph.
 struct Port {
   TensorId tensor = 0;
-  std::string signature_name;  // empty if the model gives none
+  std::string signature_name;        // empty if the model gives none
+  Normalization normalization = {};  // likewise
 };
 
 // Each tensor has at most one producer, which comes before its consumers. Tensors that nothing

@@ -25,6 +25,7 @@ struct ProgramTensor {
   Quantization quantization;
   isa::Region region = isa::Region::kScratch;
   int64_t offset = 0;
+  Normalization normalization = {};  // of an input, if the model gives one
 
   int64_t byte_size() const { return element_count(shape) * size_of(type); }
   bool operator==(const ProgramTensor&) const = default;
