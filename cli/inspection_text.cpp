@@ -73,7 +73,8 @@ std::string role_of(const SubgraphDescription& subgraph, TensorId id) {
   for (const auto& [ports, word] :
        {std::pair(&subgraph.inputs, "input"), std::pair(&subgraph.outputs, "output")}) {
     for (size_t k = 0; k < ports->size(); ++k) {
-      const auto& [tensor, name] = (*ports)[k];
+      const TensorId tensor = (*ports)[k].tensor;
+      const std::string& name = (*ports)[k].signature_name;
       if (tensor != id) continue;
       roles.push_back(fmt::format("{} {}{}", word, k, name.empty() ? "" : " '" + name + "'"));
     }
