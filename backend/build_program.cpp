@@ -28,9 +28,9 @@ class ProgramBuilder {
 
     const std::vector<TensorUse> uses = find_uses(graph_);
     WeightPacker weights(program_.constants, program_.target.hardware);
-    for (int phase = 0; phase < std::ssize(schedule_.network.operators); ++phase) {
-      if (is_host_phase(phase)) add_host_steps(schedule_.network.operators[phase], uses);
-      if (const SegmentPlan* plan = schedule_.segment_of(phase)) {
+    for (int turn = 0; turn < std::ssize(schedule_.network.operators); ++turn) {
+      if (is_host_turn(turn)) add_host_steps(schedule_.network.operators[turn], uses);
+      if (const SegmentPlan* plan = schedule_.segment_of(turn)) {
         SegmentBuilder builder(graph_, reports_, weights, program_.target.hardware);
         emit_operations(schedule_, *plan, program_.target, builder);
         program_.steps.emplace_back(builder.finish(program_.constants));
@@ -61,9 +61,9 @@ class ProgramBuilder {
     program_.output_bytes = bytes_of(isa::Region::kOutputs);
     reserve_constants();
     program_.constants.resize(bytes_of(isa::Region::kConstants));
-    for (size_t i = 0; i < schedule_.offsets.size(); ++i) {
+    for (size_t i = 0; i < schedule_.homes.size(); ++i) {
       const std::optional<Bytes>& constant = schedule_.network.buffers[i].constant;
-      if (const std::optional<int64_t>& offset = schedule_.offsets[i]; constant && offset) {
+      if (const std::optional<int64_t>& offset = schedule_.homes[i]; constant && offset) {
         std::ranges::copy(*constant, program_.constants.begin() + *offset);
       }
     }
@@ -71,7 +71,7 @@ class ProgramBuilder {
 
   ProgramTensor describe(const Port& port) const {
     const Tensor& tensor = graph_.tensors[port.tensor];
-    const BufferId home = schedule_.network.homes[port.tensor].value();
+    const BufferId own_buffer = schedule_.network.tensor_buffers[port.tensor].value();
     return {
         .name = tensor.name,
         .signature_name = port.signature_name,
@@ -79,27 +79,27 @@ class ProgramBuilder {
         .type = tensor.type,
         .shape = tensor.shape,
         .quantization = tensor.quantization,
-        .region = schedule_.network.buffers[home].region,
-        .offset = schedule_.offsets[home].value()};
+        .region = schedule_.network.buffers[own_buffer].region,
+        .offset = schedule_.homes[own_buffer].value()};
   }
 
   // A reshape is no operator but a second tensor in the same memory. So a step ends before it would
   // read one of its own results that way.
   void add_host_steps(const std::vector<int>& operators, const std::vector<TensorUse>& uses) {
-    const auto& homes = schedule_.network.homes;
+    const auto& tensor_buffers = schedule_.network.tensor_buffers;
     std::vector<int> step;
     std::map<std::optional<BufferId>, TensorId> results;
     for (const int index : operators) {
       const Operator& op = graph_.operators[index];
       if (std::ranges::any_of(op.inputs, [&](TensorId input) {
-            const auto result = results.find(homes[input]);
+            const auto result = results.find(tensor_buffers[input]);
             return result != results.end() && result->second != input;
           })) {
         add_host_step(std::exchange(step, {}), uses);
         results.clear();
       }
       step.push_back(index);
-      for (const TensorId output : op.outputs) results[homes[output]] = output;
+      for (const TensorId output : op.outputs) results[tensor_buffers[output]] = output;
     }
     if (!step.empty()) add_host_step(step, uses);
   }

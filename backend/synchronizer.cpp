@@ -35,7 +35,7 @@ void Synchronizer::add(isa::Compute compute) {
 }
 
 // Loads keep their order, and so do stores. Between the two, whichever waits for the earlier
-// compute instruction goes first: that is what moves the next tile's load ahead of this tile's
+// compute instruction goes first: that is what moves the next chunk's load ahead of this chunk's
 // store.
 Streams Synchronizer::finish() {
   Streams streams;

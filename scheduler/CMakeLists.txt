@@ -32,7 +32,7 @@ add_library(systolix_scheduler
   planning/room.cpp
   planning/search.cpp
   planning/search_stripes.cpp
-  planning/search_tiles.cpp
+  planning/search_chunks.cpp
   planning/staging.cpp
   schedule.cpp
 )

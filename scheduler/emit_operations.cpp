@@ -23,19 +23,19 @@ class Emitter {
           OperationSink& sink)
       : schedule_(schedule), segment_(segment), target_(target), sink_(sink) {}
 
-  void emit(const GroupPlan& group) {
-    group_ = &group;
+  void emit(const CascadePlan& cascade) {
+    cascade_ = &cascade;
     slot_uses_.clear();
-    for (const LayerPlan& plan : group.plans) slot_uses_.emplace_back(plan.slots.size());
+    for (const LayerPlan& plan : cascade.plans) slot_uses_.emplace_back(plan.slots.size());
 
-    if (group.plans.size() == 1) {
-      for_each_box(group.plans[0].outputs, [&](const Box& outputs) { emit_outputs(0, outputs); });
+    if (cascade.plans.size() == 1) {
+      for_each_box(cascade.plans[0].outputs, [&](const Box& outputs) { emit_outputs(0, outputs); });
       return;
     }
-    for (stripe_ = 0; stripe_ < group.plans[0].outputs[kY].size(); ++stripe_) {
-      for (const Roll& roll : group.rolls) make_room(roll);
-      for (size_t position = 0; position < group.plans.size(); ++position) {
-        const Cuts& cuts = group.plans[position].outputs;
+    for (stripe_ = 0; stripe_ < cascade.plans[0].outputs[kY].size(); ++stripe_) {
+      for (const Roll& roll : cascade.rolls) make_room(roll);
+      for (size_t position = 0; position < cascade.plans.size(); ++position) {
+        const Cuts& cuts = cascade.plans[position].outputs;
         if (cuts[kY][stripe_].count == 0) continue;
         emit_outputs(position, {cuts[kY][stripe_], cuts[kX][0], cuts[kC][0]});
       }
@@ -49,7 +49,7 @@ class Emitter {
   };
 
   const Layer& layer_at(size_t position) const {
-    return *schedule_.network.layers[group_->layers.begin + position];
+    return *schedule_.network.layers[cascade_->layers.begin + position];
   }
 
   void emit_nest(const Nest& nest, const Layer& layer) {
@@ -64,7 +64,7 @@ class Emitter {
     if (moved.count == 0) return;
     size_t writer = 0;
     while (layer_at(writer).output.buffer != roll.buffer) ++writer;
-    const int64_t start = group_->addresses.rolling + roll.offset;
+    const int64_t start = cascade_->addresses.rolling + roll.offset;
     emit_nest(copy_nest(start + moved.begin * roll.pitch, start, moved.count * roll.pitch,
                         target_.hardware),
               layer_at(writer));
@@ -72,7 +72,7 @@ class Emitter {
 
   void transfer(const Staging& staging, const View& view, const Box& box, int64_t address) {
     staging.emit(schedule_.network.buffers[view.buffer].region,
-                 schedule_.offsets[view.buffer].value() + view.offset_of(box), address,
+                 schedule_.homes[view.buffer].value() + view.offset_of(box), address,
                  [&](const isa::Transfer& each) { sink_.transfer(each); });
   }
 
@@ -84,22 +84,22 @@ class Emitter {
   }
 
   int64_t slot_address(size_t position, size_t operand) const {
-    const Slot& slot = group_->plans[position].slots[operand];
+    const Slot& slot = cascade_->plans[position].slots[operand];
     const bool is_input = operand < layer_at(position).inputs.size();
-    return (is_input ? group_->addresses.loaded : group_->addresses.stored) + slot.offset +
+    return (is_input ? cascade_->addresses.loaded : cascade_->addresses.stored) + slot.offset +
            slot_uses_[position][operand].copy * slot.bytes;
   }
 
   // Finds a box of an operand in the scratchpad, and loads it there first if it must.
   Placed fetch(size_t position, size_t operand, const Box& box) {
     const View& view = layer_at(position).operand(operand);
-    const Slot& slot = group_->plans[position].slots[operand];
-    if (slot.home == Home::kResident) {
+    const Slot& slot = cascade_->plans[position].slots[operand];
+    if (slot.storage == Storage::kResident) {
       return {segment_.residents.at(view.buffer) + view.offset_of(box), view.stride, box};
     }
-    if (slot.home == Home::kRolling) {
-      const Roll& roll = *std::ranges::find(group_->rolls, view.buffer, &Roll::buffer);
-      const int64_t start = group_->addresses.rolling + roll.offset;
+    if (slot.storage == Storage::kRolling) {
+      const Roll& roll = *std::ranges::find(cascade_->rolls, view.buffer, &Roll::buffer);
+      const int64_t start = cascade_->addresses.rolling + roll.offset;
       return {start + view.offset_of(box) - roll.stripes[stripe_].first_row * roll.pitch,
               view.stride, box};
     }
@@ -123,22 +123,22 @@ class Emitter {
 
   void emit_outputs(size_t position, const Box& outputs) {
     const Layer& layer = layer_at(position);
-    const LayerPlan& plan = group_->plans[position];
+    const LayerPlan& plan = cascade_->plans[position];
     const size_t result = layer.inputs.size();
     const Placed destination = fetch(position, result, outputs);
     set_table(layer);
     for_each_box(plan.taps, [&](const Box& taps) {
-      const Tile tile{outputs, taps};
+      const Chunk chunk{outputs, taps};
       std::vector<Placed> sources;
       sources.reserve(layer.inputs.size());
       for (size_t operand = 0; operand < layer.inputs.size(); ++operand) {
-        sources.push_back(fetch(position, operand, layer.input_box(operand, tile)));
+        sources.push_back(fetch(position, operand, layer.input_box(operand, chunk)));
       }
-      for (const Nest& nest : layer.nests(tile, sources, destination, target_))
+      for (const Nest& nest : layer.nests(chunk, sources, destination, target_))
         emit_nest(nest, layer);
     });
     sink_.produced(layer, destination);
-    if (plan.slots[result].home == Home::kStaged) {
+    if (plan.slots[result].storage == Storage::kStaged) {
       transfer(staging_of(position, result, outputs), layer.output, outputs,
                slot_address(position, result));
     }
@@ -149,7 +149,7 @@ class Emitter {
   const Target& target_;
   OperationSink& sink_;
   std::optional<LookupTable> table_;  // that the hardware holds
-  const GroupPlan* group_ = nullptr;
+  const CascadePlan* cascade_ = nullptr;
   size_t stripe_ = 0;
   std::vector<std::vector<SlotUse>> slot_uses_;  // by layer and operand
 };
@@ -159,7 +159,7 @@ class Emitter {
 void emit_operations(const Schedule& schedule, const SegmentPlan& segment, const Target& target,
                      OperationSink& sink) {
   Emitter emitter(schedule, segment, target, sink);
-  for (const GroupPlan& group : segment.groups) emitter.emit(group);
+  for (const CascadePlan& cascade : segment.cascades) emitter.emit(cascade);
 }
 
 }  // namespace systolix

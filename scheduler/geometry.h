@@ -108,7 +108,7 @@ struct Placed {
 };
 
 // A piece of a layer's work: some outputs, and some of the taps that are summed for each.
-struct Tile {
+struct Chunk {
   Box output;
   Box taps;
 };

@@ -9,18 +9,18 @@ void Layer::pack_weights(const WeightRecipe& /*recipe*/, int64_t /*group*/, int6
   fail_internal("a {} layer has no weights", mapping());
 }
 
-Box Layer::input_box(size_t operand, const Tile& tile) const {
+Box Layer::input_box(size_t operand, const Chunk& chunk) const {
   Box box;
   for (const int axis : kAxes) {
-    box[axis] = input_span(operand, axis, tile.output[axis], tile.taps[axis])
+    box[axis] = input_span(operand, axis, chunk.output[axis], chunk.taps[axis])
                     .clipped(inputs[operand].extent[axis]);
   }
   return box;
 }
 
-Nest Layer::start_nest(const Tile& tile, const Placed& destination,
+Nest Layer::start_nest(const Chunk& chunk, const Placed& destination,
                        const Hardware& hardware) const {
-  const Box& outputs = tile.output;
+  const Box& outputs = chunk.output;
   const Extent all_taps = taps();
   Nest nest;
   nest.count_y = outputs[kY].count;
@@ -28,8 +28,8 @@ Nest Layer::start_nest(const Tile& tile, const Placed& destination,
   nest.spread_over_groups(outputs[kC].count, hardware.columns);
   nest.init = stage.biases.empty() ? isa::Init::kZero : isa::Init::kBias;
   for (const int axis : kAxes) {
-    if (tile.taps[axis].begin > 0) nest.init = isa::Init::kKeep;
-    if (tile.taps[axis].end() < all_taps[axis]) nest.finishes = false;
+    if (chunk.taps[axis].begin > 0) nest.init = isa::Init::kKeep;
+    if (chunk.taps[axis].end() < all_taps[axis]) nest.finishes = false;
   }
   if (!stage.scalings.empty()) {
     nest.scale = stage.scalings.size() == 1 ? isa::Scale::kShared : isa::Scale::kPerGroup;

@@ -1,6 +1,6 @@
 // A layer is work that the compute engine does in one pass: it reads views and writes one view.
-// It knows how to map any tile of itself onto the hardware, wherever the operands lie, and nothing
-// of how it will be tiled or what runs beside it.
+// It knows how to map any chunk of itself onto the hardware, wherever the operands lie, and nothing
+// of how it will be cut or what runs beside it.
 #pragma once
 
 #include <optional>
@@ -49,17 +49,17 @@ class Layer {
   // The extent of the sum behind each output.
   virtual Extent taps() const { return {1, 1, 1}; }
 
-  // What a tile reads along one axis, padding included. The axes are independent.
+  // What a chunk reads along one axis, padding included. The axes are independent.
   virtual Span input_span(size_t operand, int axis, Span outputs, Span tap_span) const = 0;
 
-  // Whether tiles of this size can take their taps in several goes. Their nests must then use the
+  // Whether chunks of this size can take their taps in several goes. Their nests must then use the
   // accumulators in the same order each time.
-  virtual bool can_split_taps(const Extent& tile, const Hardware& hardware) const {
-    return tile[kC] <= hardware.columns;
+  virtual bool can_split_taps(const Extent& chunk, const Hardware& hardware) const {
+    return chunk[kC] <= hardware.columns;
   }
 
-  // The cheapest way to compute a tile. Each operand's box is the tile's, without the padding.
-  virtual std::vector<Nest> nests(const Tile& tile, std::span<const Placed> sources,
+  // The cheapest way to compute a chunk. Each operand's box is the chunk's, without the padding.
+  virtual std::vector<Nest> nests(const Chunk& chunk, std::span<const Placed> sources,
                                   const Placed& destination, const Target& target) const = 0;
 
   // The array's weights for one tile of a sweep, as rows of one byte for each column.
@@ -69,7 +69,7 @@ class Layer {
   // Layers of one operator with the same identity pack alike, as those for a batch's images do.
   virtual const void* weights_identity() const { return this; }
 
-  Box input_box(size_t operand, const Tile& tile) const;
+  Box input_box(size_t operand, const Chunk& chunk) const;
 
   // The inputs, and then the output.
   size_t operand_count() const { return inputs.size() + 1; }
@@ -79,15 +79,15 @@ class Layer {
   std::vector<View> inputs;
   View output;
   OutputStage stage;
-  int phase = 0;   // see scheduler/network.h
+  int turn = 0;    // see scheduler/network.h
   int report = 0;  // index into Network::reports
   std::optional<ModelPiece> piece;
 
  protected:
-  bool has_all_taps(const Tile& tile) const { return counts_of(tile.taps) == taps(); }
+  bool has_all_taps(const Chunk& chunk) const { return counts_of(chunk.taps) == taps(); }
 
-  // A nest without sweeps for the tile, with its channels over the groups.
-  Nest start_nest(const Tile& tile, const Placed& destination, const Hardware& hardware) const;
+  // A nest without sweeps for the chunk, with its channels over the groups.
+  Nest start_nest(const Chunk& chunk, const Placed& destination, const Hardware& hardware) const;
 };
 
 // Keeps the cheapest of several ways to do the same work.

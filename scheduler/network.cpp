@@ -32,7 +32,7 @@ std::vector<Interval> buffer_lives(const Network& network) {
 std::vector<Interval> segments_of(const Network& network) {
   std::vector<Interval> segments;
   for (int64_t i = 0; i < std::ssize(network.layers); ++i) {
-    if (i == 0 || network.layers[i]->phase != network.layers[i - 1]->phase)
+    if (i == 0 || network.layers[i]->turn != network.layers[i - 1]->turn)
       segments.push_back({i, i});
     ++segments.back().end;
   }

@@ -1,6 +1,6 @@
 // A graph lowered to layers and the buffers between them.
 //
-// It runs in phases that alternate between the host (even) and the accelerator (odd).
+// It runs in turns that alternate between the host (even) and the accelerator (odd).
 #pragma once
 
 #include <memory>
@@ -27,13 +27,13 @@ inline bool is_private(const Buffer& buffer) { return !buffer.is_exposed && !buf
 // A line of reports: operators of the simplified graph, the main one first.
 using Report = std::vector<int>;
 
-constexpr bool is_host_phase(int phase) { return phase % 2 == 0; }
+constexpr bool is_host_turn(int turn) { return turn % 2 == 0; }
 
 struct Network {
   std::vector<Buffer> buffers;
-  std::vector<std::unique_ptr<Layer>> layers;  // in the order of running
-  std::vector<std::vector<int>> operators;     // of each phase
-  std::vector<std::optional<BufferId>> homes;  // by tensor; valid for exposed ones
+  std::vector<std::unique_ptr<Layer>> layers;           // in the order of running
+  std::vector<std::vector<int>> operators;              // of each turn
+  std::vector<std::optional<BufferId>> tensor_buffers;  // by tensor; valid for exposed ones
   std::vector<Report> reports;
 
   BufferId add_buffer(int64_t bytes) {
@@ -55,7 +55,7 @@ std::vector<BufferUsers> find_users(const Network& network);
 // The layers from the first to the last that touch each buffer; empty for a buffer that none does.
 std::vector<Interval> buffer_lives(const Network& network);
 
-// The layers of each phase that has some.
+// The layers of each turn that has some.
 std::vector<Interval> segments_of(const Network& network);
 
 }  // namespace systolix

@@ -9,7 +9,7 @@
 namespace systolix {
 namespace {
 
-// When each buffer must be in external memory, counting groups and host steps.
+// When each buffer must be in external memory, counting cascades and host steps.
 std::vector<Interval> external_lives(const Graph& graph, const Schedule& schedule) {
   const Network& network = schedule.network;
   std::vector<Interval> lives(network.buffers.size());
@@ -17,26 +17,27 @@ std::vector<Interval> external_lives(const Graph& graph, const Schedule& schedul
   const auto use = [&](BufferId buffer) {
     lives[buffer] = {lives[buffer].empty() ? now : lives[buffer].begin, now + 1};
   };
-  const auto use_in_group = [&](const GroupPlan& group) {
-    for (size_t i = 0; i < group.plans.size(); ++i) {
-      const Layer& layer = *network.layers[group.layers.begin + i];
+  const auto use_in_cascade = [&](const CascadePlan& cascade) {
+    for (size_t i = 0; i < cascade.plans.size(); ++i) {
+      const Layer& layer = *network.layers[cascade.layers.begin + i];
       for (size_t operand = 0; operand < layer.operand_count(); ++operand) {
-        if (group.plans[i].slots[operand].home == Home::kStaged) use(layer.operand(operand).buffer);
+        if (cascade.plans[i].slots[operand].storage == Storage::kStaged)
+          use(layer.operand(operand).buffer);
       }
     }
   };
 
-  for (int phase = 0; phase < std::ssize(network.operators); ++phase, ++now) {
-    if (const SegmentPlan* segment = schedule.segment_of(phase)) {
-      for (const GroupPlan& group : segment->groups) {
-        use_in_group(group);
+  for (int turn = 0; turn < std::ssize(network.operators); ++turn, ++now) {
+    if (const SegmentPlan* segment = schedule.segment_of(turn)) {
+      for (const CascadePlan& cascade : segment->cascades) {
+        use_in_cascade(cascade);
         ++now;
       }
     }
-    if (!is_host_phase(phase)) continue;
-    for (const int index : network.operators[phase]) {
+    if (!is_host_turn(turn)) continue;
+    for (const int index : network.operators[turn]) {
       for (const TensorId tensor : computed_operands(graph, graph.operators[index])) {
-        use(network.homes[tensor].value());
+        use(network.tensor_buffers[tensor].value());
       }
     }
   }
@@ -47,7 +48,7 @@ std::vector<Interval> external_lives(const Graph& graph, const Schedule& schedul
 void place_external(const Graph& graph, Schedule& schedule) {
   const std::vector<Buffer>& buffers = schedule.network.buffers;
   const std::vector<Interval> lives = external_lives(graph, schedule);
-  schedule.offsets.resize(buffers.size());
+  schedule.homes.resize(buffers.size());
   std::vector<size_t> shared;
   std::vector<Allocation> allocations;
   for (size_t i = 0; i < buffers.size(); ++i) {
@@ -58,22 +59,22 @@ void place_external(const Graph& graph, Schedule& schedule) {
       allocations.push_back({bytes, lives[i]});
     } else {
       int64_t& size = schedule.region_bytes[static_cast<size_t>(buffers[i].region)];
-      schedule.offsets[i] = std::exchange(size, size + bytes);
+      schedule.homes[i] = std::exchange(size, size + bytes);
     }
   }
   const std::vector<int64_t> offsets = allocate(allocations);
   int64_t& scratch = schedule.region_bytes[static_cast<size_t>(isa::Region::kScratch)];
   for (size_t i = 0; i < shared.size(); ++i) {
-    schedule.offsets[shared[i]] = offsets[i];
+    schedule.homes[shared[i]] = offsets[i];
     scratch = std::max(scratch, offsets[i] + allocations[i].bytes);
   }
 }
 
 }  // namespace
 
-const SegmentPlan* Schedule::segment_of(int phase) const {
-  const auto segment = std::ranges::find(segments, phase, [&](const SegmentPlan& each) {
-    return network.layers[each.groups.front().layers.begin]->phase;
+const SegmentPlan* Schedule::segment_of(int turn) const {
+  const auto segment = std::ranges::find(segments, turn, [&](const SegmentPlan& each) {
+    return network.layers[each.cascades.front().layers.begin]->turn;
   });
   return segment == segments.end() ? nullptr : &*segment;
 }

@@ -14,10 +14,10 @@ struct Schedule {
   std::vector<SegmentPlan> segments;
 
   // External memory. Constant tensors come first in their region.
-  std::vector<std::optional<int64_t>> offsets;  // of each buffer that is there, in its region
+  std::vector<std::optional<int64_t>> homes;  // of each buffer that is there, in its region
   std::array<int64_t, 4> region_bytes{};
 
-  const SegmentPlan* segment_of(int phase) const;  // null if the phase has no layers
+  const SegmentPlan* segment_of(int turn) const;  // null if the turn has no layers
 };
 
 // The graph is simplified, and its tensors from `model_tensors` on were made by rewrites.

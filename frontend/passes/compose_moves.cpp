@@ -36,13 +36,13 @@ std::optional<BlockCopy> read_through(BlockCopy reader, const BlockCopy& view) {
     if (loop.source_stride % digit->destination_stride != 0) return std::nullopt;
     const int64_t step = loop.source_stride / digit->destination_stride;
 
-    // A loop that runs past its digit must split into whole turns of it.
+    // A loop that runs past its digit must split into whole laps of it.
     if ((loop.count - 1) * std::abs(step) >= digit->count) {
-      const int64_t turn = digit->count / std::abs(step);
-      if (digit->count % step != 0 || loop.count % turn != 0) return std::nullopt;
+      const int64_t lap = digit->count / std::abs(step);
+      if (digit->count % step != 0 || loop.count % lap != 0) return std::nullopt;
       reader.loops.push_back(
-          {loop.count / turn, loop.source_stride * turn, loop.destination_stride * turn});
-      loop.count = turn;
+          {loop.count / lap, loop.source_stride * lap, loop.destination_stride * lap});
+      loop.count = lap;
     }
     const auto place = digit - view.loops.begin();
     (step < 0 ? lowest : highest)[place] += (loop.count - 1) * step;

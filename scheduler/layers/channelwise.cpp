@@ -7,12 +7,12 @@
 
 namespace systolix {
 
-std::vector<ChannelwiseLayer::Filter> ChannelwiseLayer::filters(const Tile& tile, int axis,
+std::vector<ChannelwiseLayer::Filter> ChannelwiseLayer::filters(const Chunk& chunk, int axis,
                                                                 const Placed& source,
                                                                 const Hardware& hardware) const {
-  std::vector<Filter> options{Filter{{.count = tile.taps[axis].count}}};
+  std::vector<Filter> options{Filter{{.count = chunk.taps[axis].count}}};
   // Split taps need one block of accumulators, which phases and short lines would break up.
-  if (!has_all_taps(tile)) return options;
+  if (!has_all_taps(chunk)) return options;
 
   const WindowAxis& window = along(axis);
   const auto offer = [&](const KernelPasses& passes) {
@@ -20,7 +20,7 @@ std::vector<ChannelwiseLayer::Filter> ChannelwiseLayer::filters(const Tile& tile
     const int64_t common = std::gcd(step, window.stride);
     const Filter wide{passes, step / common, window.stride / common - 1};
     const bool can_pay =
-        passes.span > 1 && (wide.phases == 1 || wide.phases < tile.output[axis].count);
+        passes.span > 1 && (wide.phases == 1 || wide.phases < chunk.output[axis].count);
     // The positions of one pass must fit the window's range.
     const bool fits_fields =
         wide.skip <= std::min(isa::Compute::kMaxSkipY, isa::Compute::kMaxSkipX) &&
@@ -34,22 +34,22 @@ std::vector<ChannelwiseLayer::Filter> ChannelwiseLayer::filters(const Tile& tile
   // If it takes several passes anyway, each can take taps a stride apart. It then meets only one
   // position of every stride.
   if (count > 1 && window.stride > 1) {
-    const int64_t turns = round_up(count, window.stride);
-    offer({.count = turns, .step = 1, .span = ceil_div(window.size, turns), .spacing = turns});
+    const int64_t passes = round_up(count, window.stride);
+    offer({.count = passes, .step = 1, .span = ceil_div(window.size, passes), .spacing = passes});
   }
   return options;
 }
 
-std::vector<Nest> ChannelwiseLayer::filter(const Tile& tile, const Placed& source,
+std::vector<Nest> ChannelwiseLayer::filter(const Chunk& chunk, const Placed& source,
                                            const Placed& destination,
                                            const std::array<Filter, 2>& filters,
                                            const Hardware& hardware) const {
   const auto phase_of = [&](int axis, int64_t first) {
-    const Span all = tile.output[axis];
+    const Span all = chunk.output[axis];
     return Span{all.begin + first, ceil_div(all.count - first, filters[axis].phases)};
   };
   const auto walk_of = [&](int axis, Span outputs) {
-    const Walk direct = direct_walk(axis, outputs.begin, tile.taps[axis]);
+    const Walk direct = direct_walk(axis, outputs.begin, chunk.taps[axis]);
     const KernelPasses& passes = filters[axis].passes;
     if (passes.span == 1) return direct;
     return Walk{direct.first, passes.spacing * direct.tap_step, passes.count,
@@ -59,8 +59,8 @@ std::vector<Nest> ChannelwiseLayer::filter(const Tile& tile, const Placed& sourc
   std::vector<Nest> nests;
   for (int64_t phase_y = 0; phase_y < filters[kY].phases; ++phase_y) {
     for (int64_t phase_x = 0; phase_x < filters[kX].phases; ++phase_x) {
-      const Box outputs{phase_of(kY, phase_y), phase_of(kX, phase_x), tile.output[kC]};
-      Nest nest = start_nest({outputs, tile.taps}, destination, hardware);
+      const Box outputs{phase_of(kY, phase_y), phase_of(kX, phase_x), chunk.output[kC]};
+      Nest nest = start_nest({outputs, chunk.taps}, destination, hardware);
       nest.y_stride *= filters[kY].phases;
       nest.x_stride *= filters[kX].phases;
 
@@ -74,7 +74,7 @@ std::vector<Nest> ChannelwiseLayer::filter(const Tile& tile, const Placed& sourc
       sweep.y.skip = filters[kY].skip;
       sweep.x.skip = filters[kX].skip;
       sweep.weights.channels = outputs[kC];
-      sweep.weights.taps = tile.taps;
+      sweep.weights.taps = chunk.taps;
       sweep.weights.passes_y = filters[kY].passes;
       sweep.weights.passes_x = filters[kX].passes;
       nest.sweeps = {sweep};
@@ -84,15 +84,15 @@ std::vector<Nest> ChannelwiseLayer::filter(const Tile& tile, const Placed& sourc
   return nests;
 }
 
-std::vector<Nest> ChannelwiseLayer::filter_nests(const Tile& tile, const Placed& source,
+std::vector<Nest> ChannelwiseLayer::filter_nests(const Chunk& chunk, const Placed& source,
                                                  const Placed& destination,
                                                  const Target& target) const {
   const Hardware& hardware = target.hardware;
-  const std::vector<Filter> columns = filters(tile, kX, source, hardware);
+  const std::vector<Filter> columns = filters(chunk, kX, source, hardware);
   Cheapest cheapest(target);
-  for (const Filter& y : filters(tile, kY, source, hardware)) {
+  for (const Filter& y : filters(chunk, kY, source, hardware)) {
     for (const Filter& x : columns) {
-      cheapest.consider(filter(tile, source, destination, {y, x}, hardware));
+      cheapest.consider(filter(chunk, source, destination, {y, x}, hardware));
     }
   }
   return cheapest.take();

@@ -18,9 +18,9 @@ class ChannelwiseLayer : public WindowedLayer {
   // As the weight stream holds it. Taps are counted row by row.
   virtual uint8_t weight(int64_t tap, int64_t channel) const = 0;
 
-  // The cheapest way to compute a tile on the array.
-  std::vector<Nest> filter_nests(const Tile& tile, const Placed& source, const Placed& destination,
-                                 const Target& target) const;
+  // The cheapest way to compute a chunk on the array.
+  std::vector<Nest> filter_nests(const Chunk& chunk, const Placed& source,
+                                 const Placed& destination, const Target& target) const;
 
  private:
   // How one axis is filtered. A pass that spans several taps reads every position that they meet,
@@ -31,9 +31,9 @@ class ChannelwiseLayer : public WindowedLayer {
     int64_t skip = 0;
   };
 
-  std::vector<Filter> filters(const Tile& tile, int axis, const Placed& source,
+  std::vector<Filter> filters(const Chunk& chunk, int axis, const Placed& source,
                               const Hardware& hardware) const;
-  std::vector<Nest> filter(const Tile& tile, const Placed& source, const Placed& destination,
+  std::vector<Nest> filter(const Chunk& chunk, const Placed& source, const Placed& destination,
                            const std::array<Filter, 2>& filters, const Hardware& hardware) const;
 
   int32_t weight_zero_;

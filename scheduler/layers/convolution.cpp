@@ -10,22 +10,22 @@ namespace systolix {
 
 Span Convolution::input_span(size_t operand, int axis, Span outputs, Span tap_span) const {
   if (axis != kC) return WindowedLayer::input_span(operand, axis, outputs, tap_span);
-  const int64_t first_group = outputs.begin / group_outputs();
-  const int64_t last_group = (outputs.end() - 1) / group_outputs();
-  return {first_group * group_inputs() + tap_span.begin,
-          (last_group - first_group) * group_inputs() + tap_span.count};
+  const int64_t first = outputs.begin / outputs_per_convolution_group();
+  const int64_t last = (outputs.end() - 1) / outputs_per_convolution_group();
+  return {first * inputs_per_convolution_group() + tap_span.begin,
+          (last - first) * inputs_per_convolution_group() + tap_span.count};
 }
 
 // Reads all the pixels under `taps_x` as one run of bytes. Whatever lies between the bytes that
 // count meets unused cells.
 Sweep Convolution::run_sweep(const Part& part, Span taps_x, const Hardware& hardware) const {
-  const Tile& tile = part.tile;
-  const Span channels = input_span(0, kC, part.channels, tile.taps[kC]);
+  const Chunk& chunk = part.chunk;
+  const Span channels = input_span(0, kC, part.channels, chunk.taps[kC]);
   const int64_t pixels = input_span(0, kX, {0, part.fold}, taps_x).count;
-  Walk x = direct_walk(kX, tile.output[kX].begin, taps_x);
+  Walk x = direct_walk(kX, chunk.output[kX].begin, taps_x);
   x.step *= part.fold;
 
-  Sweep sweep = sweep_over(part.source, direct_walk(kY, tile.output[kY].begin, tile.taps[kY]), x,
+  Sweep sweep = sweep_over(part.source, direct_walk(kY, chunk.output[kY].begin, chunk.taps[kY]), x,
                            channels.begin);
   sweep.op = isa::ComputeOp::kConvolve;
   sweep.zero = weights_.encoding.zero;
@@ -34,7 +34,7 @@ Sweep Convolution::run_sweep(const Part& part, Span taps_x, const Hardware& hard
   // The window also keeps a last, partly folded step inside the source.
   sweep.has_window = part.fold > 1 || reads_padding();
   sweep.weights = {.channels = part.channels,
-                   .taps = {tile.taps[kY], taps_x, tile.taps[kC]},
+                   .taps = {chunk.taps[kY], taps_x, chunk.taps[kC]},
                    .fold = part.fold,
                    .shared_scaling = {},
                    .first_channel = channels.begin,
@@ -45,7 +45,7 @@ Sweep Convolution::run_sweep(const Part& part, Span taps_x, const Hardware& hard
 
 // Reads each kernel column's pixel by itself, which skips the gaps of a dilation or a slice.
 std::vector<Sweep> Convolution::pixel_sweeps(const Part& part, const Hardware& hardware) const {
-  const Span taps_x = part.tile.taps[kX];
+  const Span taps_x = part.chunk.taps[kX];
   std::vector<Sweep> sweeps{run_sweep(part, {taps_x.begin, 1}, hardware)};
   if (Sweep& sweep = sweeps.front();
       sweep.x.taps == 1 && input_span(0, kX, {0, part.fold}, {0, 1}).count <= along(kX).dilation) {
@@ -66,25 +66,25 @@ std::vector<Sweep> Convolution::pixel_sweeps(const Part& part, const Hardware& h
 std::vector<Nest> Convolution::cheapest_nests(Part part, const Placed& destination,
                                               const Target& target) const {
   const Hardware& hardware = target.hardware;
-  const Tile& tile = part.tile;
-  const Nest plain = start_nest({{tile.output[kY], tile.output[kX], part.channels}, tile.taps},
+  const Chunk& chunk = part.chunk;
+  const Nest plain = start_nest({{chunk.output[kY], chunk.output[kX], part.channels}, chunk.taps},
                                 destination, hardware);
   Cheapest cheapest(target);
   const bool has_gaps =
       along(kX).dilation > 1 ||
-      part.source.stride[kX] > input_span(0, kC, part.channels, tile.taps[kC]).count;
+      part.source.stride[kX] > input_span(0, kC, part.channels, chunk.taps[kC]).count;
   const auto consider = [&](const Nest& bare, const std::vector<Nest>& others = {}) {
     const auto with = [&](std::vector<Sweep> sweeps) {
       std::vector<Nest> nests = others;
       nests.emplace_back(bare).sweeps = std::move(sweeps);
       return nests;
     };
-    cheapest.consider(with({run_sweep(part, tile.taps[kX], hardware)}));
-    if (has_gaps && tile.taps[kX].count > 1) cheapest.consider(with(pixel_sweeps(part, hardware)));
+    cheapest.consider(with({run_sweep(part, chunk.taps[kX], hardware)}));
+    if (has_gaps && chunk.taps[kX].count > 1) cheapest.consider(with(pixel_sweeps(part, hardware)));
   };
   consider(plain);
   const int64_t channels = part.channels.count;
-  if (!has_all_taps(tile) || destination.stride[kX] != channels) return cheapest.take();
+  if (!has_all_taps(chunk) || destination.stride[kX] != channels) return cheapest.take();
 
   // With few channels, neighbouring pixels share the columns.
   const int64_t most = std::min(hardware.columns / channels, plain.count_x);
@@ -102,9 +102,9 @@ std::vector<Nest> Convolution::cheapest_nests(Part part, const Placed& destinati
     folded.spread_over_groups(part.fold * channels, hardware.columns);
     folded.count_x /= part.fold;
     folded.x_stride *= part.fold;
-    Tile rest = tile;
+    Chunk rest = chunk;
     const int64_t left_over = plain.count_x % part.fold;
-    rest.output[kX] = {tile.output[kX].end() - left_over, left_over};
+    rest.output[kX] = {chunk.output[kX].end() - left_over, left_over};
     consider(folded, left_over > 0
                          ? cheapest_nests({rest, part.source, part.channels}, destination, target)
                          : std::vector<Nest>());
@@ -112,16 +112,16 @@ std::vector<Nest> Convolution::cheapest_nests(Part part, const Placed& destinati
   return cheapest.take();
 }
 
-std::vector<Nest> Convolution::nests(const Tile& tile, std::span<const Placed> sources,
+std::vector<Nest> Convolution::nests(const Chunk& chunk, std::span<const Placed> sources,
                                      const Placed& destination, const Target& target) const {
   std::vector<Nest> nests;
-  const Span channels = tile.output[kC];
+  const Span channels = chunk.output[kC];
   for (int64_t first = channels.begin; first < channels.end();) {
     // A large group runs alone; small ones share the array, with block-diagonal weights.
-    const int64_t rest_of_group = group_outputs() - first % group_outputs();
+    const int64_t rest = outputs_per_convolution_group() - first % outputs_per_convolution_group();
     const int64_t count =
-        std::min(std::max<int64_t>(rest_of_group, target.hardware.columns), channels.end() - first);
-    std::ranges::move(cheapest_nests({tile, sources[0], {first, count}}, destination, target),
+        std::min(std::max<int64_t>(rest, target.hardware.columns), channels.end() - first);
+    std::ranges::move(cheapest_nests({chunk, sources[0], {first, count}}, destination, target),
                       std::back_inserter(nests));
     first += count;
   }
@@ -131,7 +131,7 @@ std::vector<Nest> Convolution::nests(const Tile& tile, std::span<const Placed> s
 void Convolution::pack_weights(const WeightRecipe& recipe, int64_t group, int64_t tap_y,
                                int64_t tap_x, const Hardware& hardware, uint8_t* rows) const {
   const WindowAxis& window = along(kX);
-  const int64_t depth = group_inputs();
+  const int64_t depth = inputs_per_convolution_group();
   const int64_t kernel_y = recipe.taps[kY].begin + tap_y;
   const int64_t used_rows = std::min<int64_t>(hardware.rows, recipe.tap_stride);
   const int64_t first_byte = tap_x * recipe.tap_stride;
@@ -146,9 +146,9 @@ void Convolution::pack_weights(const WeightRecipe& recipe, int64_t group, int64_
     // A run of lanes reads the same inputs. It ends with a folded pixel or a group of channels.
     for (int64_t lane = 0, run = 0; lane < lanes; lane += run) {
       const int64_t channel = recipe.channel(group, lane, hardware);
-      const int64_t own_group = channel / group_outputs();
-      const int64_t end_channel =
-          std::min(recipe.channels.end(), (own_group + 1) * group_outputs());
+      const int64_t convolution_group = channel / outputs_per_convolution_group();
+      const int64_t end_channel = std::min(
+          recipe.channels.end(), (convolution_group + 1) * outputs_per_convolution_group());
       run = std::min(lanes - lane, end_channel - channel);
 
       int64_t column = pixel - recipe.folded_pixel(group, lane, hardware) * window.stride;
@@ -157,7 +157,7 @@ void Convolution::pack_weights(const WeightRecipe& recipe, int64_t group, int64_
       if (column < 0 || column >= recipe.taps[kX].count) continue;
 
       const int64_t depth_row =
-          pixel_row + own_group * depth - recipe.first_channel;  // of weight 0
+          pixel_row + convolution_group * depth - recipe.first_channel;  // of weight 0
       const int64_t kernel =
           ((channel * along(kY).size + kernel_y) * window.size + recipe.taps[kX].begin + column) *
           depth;

@@ -13,9 +13,9 @@ class Depthwise final : public ChannelwiseLayer {
       : ChannelwiseLayer(window, input, weights.encoding.zero), weights_(std::move(weights)) {}
 
   std::string_view mapping() const override { return "array, depthwise"; }
-  std::vector<Nest> nests(const Tile& tile, std::span<const Placed> sources,
+  std::vector<Nest> nests(const Chunk& chunk, std::span<const Placed> sources,
                           const Placed& destination, const Target& target) const override {
-    return filter_nests(tile, sources[0], destination, target);
+    return filter_nests(chunk, sources[0], destination, target);
   }
   const void* weights_identity() const override { return weights_.bytes.data(); }
 

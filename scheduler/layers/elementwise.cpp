@@ -91,12 +91,12 @@ Span Elementwise::input_span(size_t operand, int axis, Span outputs, Span /*tap_
   return inputs[operand].extent[axis] == 1 ? Span{0, 1} : outputs;
 }
 
-std::vector<Nest> Elementwise::nests(const Tile& tile, std::span<const Placed> sources,
+std::vector<Nest> Elementwise::nests(const Chunk& chunk, std::span<const Placed> sources,
                                      const Placed& destination, const Target& target) const {
   SYSTOLIX_CHECK(sources.size() <= kMostInputs);
   std::vector<Loop> loops;
   for (const int axis : kAxes) {
-    Loop& loop = loops.emplace_back(Loop{tile.output[axis].count, destination.stride[axis]});
+    Loop& loop = loops.emplace_back(Loop{chunk.output[axis].count, destination.stride[axis]});
     for (size_t i = 0; i < sources.size(); ++i) {
       loop.sources[i] = sources[i].box[axis].count > 1 ? sources[i].stride[axis] : 0;
     }
@@ -118,7 +118,7 @@ std::vector<Nest> Elementwise::nests(const Tile& tile, std::span<const Placed> s
   const Loop& y = loops[run_on_x ? 0 : 1];
   const Loop& outer = loops[2];
 
-  Nest nest = start_nest(tile, destination, target.hardware);
+  Nest nest = start_nest(chunk, destination, target.hardware);
   nest.count_y = y.count;
   nest.y_stride = y.destination;
   Loop x = loops[0];

@@ -30,17 +30,18 @@ std::vector<Pool::Region> Pool::regions(int axis, Span outputs) const {
   return regions;
 }
 
-bool Pool::can_split_taps(const Extent& tile, const Hardware& hardware) const {
-  const bool one_divisor = kind_ != Kind::kAverage || !reads_padding() || tile[kY] * tile[kX] == 1;
-  return one_divisor && (has_channels_on_x(tile) || Layer::can_split_taps(tile, hardware));
+bool Pool::can_split_taps(const Extent& chunk, const Hardware& hardware) const {
+  const bool one_divisor =
+      kind_ != Kind::kAverage || !reads_padding() || chunk[kY] * chunk[kX] == 1;
+  return one_divisor && (has_channels_on_x(chunk) || Layer::can_split_taps(chunk, hardware));
 }
 
-Nest Pool::vector_nest(const Tile& tile, const Placed& source, const Placed& destination,
+Nest Pool::vector_nest(const Chunk& chunk, const Placed& source, const Placed& destination,
                        const Hardware& hardware) const {
-  const Box& outputs = tile.output;
-  Nest nest = start_nest(tile, destination, hardware);
-  Sweep sweep = sweep_over(source, direct_walk(kY, outputs[kY].begin, tile.taps[kY]),
-                           direct_walk(kX, outputs[kX].begin, tile.taps[kX]), outputs[kC].begin);
+  const Box& outputs = chunk.output;
+  Nest nest = start_nest(chunk, destination, hardware);
+  Sweep sweep = sweep_over(source, direct_walk(kY, outputs[kY].begin, chunk.taps[kY]),
+                           direct_walk(kX, outputs[kX].begin, chunk.taps[kX]), outputs[kC].begin);
   sweep.has_window = reads_padding();
   sweep.zero = input_encoding().zero;
   sweep.group_stride = nest.lanes;
@@ -57,17 +58,17 @@ Nest Pool::vector_nest(const Tile& tile, const Placed& source, const Placed& des
   return nest;
 }
 
-std::vector<Nest> Pool::nests(const Tile& tile, std::span<const Placed> sources,
+std::vector<Nest> Pool::nests(const Chunk& chunk, std::span<const Placed> sources,
                               const Placed& destination, const Target& target) const {
   std::vector<Nest> nests;
-  const std::vector<Region> columns = regions(kX, tile.output[kX]);
-  for (const Region& y : regions(kY, tile.output[kY])) {
+  const std::vector<Region> columns = regions(kX, chunk.output[kX]);
+  for (const Region& y : regions(kY, chunk.output[kY])) {
     for (const Region& x : columns) {
-      const Tile part{{y.outputs, x.outputs, tile.output[kC]}, tile.taps};
+      const Chunk part{{y.outputs, x.outputs, chunk.output[kC]}, chunk.taps};
       Cheapest cheapest(target);
       cheapest.consider(vector_nest(part, sources[0], destination, target.hardware));
       // The array cannot take a zero point off its input.
-      if (kind_ == Kind::kAverage && input_encoding().zero == 0 && has_all_taps(tile)) {
+      if (kind_ == Kind::kAverage && input_encoding().zero == 0 && has_all_taps(chunk)) {
         cheapest.consider(filter_nests(part, sources[0], destination, target));
       }
       for (Nest& nest : cheapest.take()) {

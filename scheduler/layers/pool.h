@@ -20,8 +20,8 @@ class Pool final : public ChannelwiseLayer {
       : ChannelwiseLayer(window, input, 0), kind_(kind) {}
 
   std::string_view mapping() const override { return "pool"; }
-  bool can_split_taps(const Extent& tile, const Hardware& hardware) const override;
-  std::vector<Nest> nests(const Tile& tile, std::span<const Placed> sources,
+  bool can_split_taps(const Extent& chunk, const Hardware& hardware) const override;
+  std::vector<Nest> nests(const Chunk& chunk, std::span<const Placed> sources,
                           const Placed& destination, const Target& target) const override;
 
  private:
@@ -35,10 +35,10 @@ class Pool final : public ChannelwiseLayer {
 
   std::vector<Region> regions(int axis, Span outputs) const;
 
-  // With a single column of outputs, the x loop is free for the channels. That makes tiles longer.
-  bool has_channels_on_x(const Extent& tile) const { return tile[kX] == 1 && !reads_padding(); }
+  // With a single column of outputs, the x loop is free for the channels. That makes chunks longer.
+  bool has_channels_on_x(const Extent& chunk) const { return chunk[kX] == 1 && !reads_padding(); }
 
-  Nest vector_nest(const Tile& tile, const Placed& source, const Placed& destination,
+  Nest vector_nest(const Chunk& chunk, const Placed& source, const Placed& destination,
                    const Hardware& hardware) const;
 
   Kind kind_;

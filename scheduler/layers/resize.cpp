@@ -37,18 +37,18 @@ std::vector<Resize::Run> Resize::runs(int axis, Span outputs, int64_t stride) co
   return runs;
 }
 
-std::vector<Nest> Resize::nests(const Tile& tile, std::span<const Placed> sources,
+std::vector<Nest> Resize::nests(const Chunk& chunk, std::span<const Placed> sources,
                                 const Placed& destination, const Target& target) const {
   const Placed& source = sources[0];
-  const std::vector<Run> columns = runs(kX, tile.output[kX], source.stride[kX]);
+  const std::vector<Run> columns = runs(kX, chunk.output[kX], source.stride[kX]);
   std::vector<Nest> nests;
-  for (const Run& y : runs(kY, tile.output[kY], source.stride[kY])) {
+  for (const Run& y : runs(kY, chunk.output[kY], source.stride[kY])) {
     for (const Run& x : columns) {
-      const Tile part{{y.outputs, x.outputs, tile.output[kC]}, tile.taps};
+      const Chunk part{{y.outputs, x.outputs, chunk.output[kC]}, chunk.taps};
       Nest nest = start_nest(part, destination, target.hardware);
       Sweep sweep;
       sweep.op = isa::ComputeOp::kInterpolate;
-      sweep.source = source.at(y.first, x.first, tile.output[kC].begin);
+      sweep.source = source.at(y.first, x.first, chunk.output[kC].begin);
       sweep.group_stride = nest.lanes;
       sweep.y = y.axis;
       sweep.x = x.axis;

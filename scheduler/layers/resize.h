@@ -15,7 +15,7 @@ class Resize final : public Layer {
 
   std::string_view mapping() const override { return "vector, bilinear"; }
   Span input_span(size_t operand, int axis, Span outputs, Span tap_span) const override;
-  std::vector<Nest> nests(const Tile& tile, std::span<const Placed> sources,
+  std::vector<Nest> nests(const Chunk& chunk, std::span<const Placed> sources,
                           const Placed& destination, const Target& target) const override;
 
  private:

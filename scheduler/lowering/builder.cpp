@@ -78,22 +78,23 @@ void for_each_image(LoopNest nest, const std::function<void(const LoopNest&)>& v
 Builder::Builder(const Graph& graph, size_t model_tensors, const Hardware& hardware,
                  Network& network)
     : graph_(graph), model_tensors_(model_tensors), hardware_(hardware), network_(network) {
-  network.homes.resize(graph.tensors.size());
+  network.tensor_buffers.resize(graph.tensors.size());
 }
 
-void Builder::begin_operator(int index, int phase) {
+void Builder::begin_operator(int index, int turn) {
   operator_ = index;
-  phase_ = phase;
+  turn_ = turn;
   network_.reports.push_back({index});
 }
 
 BufferId Builder::buffer_of(TensorId tensor) {
-  std::optional<BufferId>& home = network_.homes[tensor];
-  if (!home) {
+  std::optional<BufferId>& own_buffer = network_.tensor_buffers[tensor];
+  if (!own_buffer) {
     const Tensor& described = graph_.tensors[tensor];
-    home = described.constant ? constant(*described.constant) : temporary(described.byte_size());
+    own_buffer =
+        described.constant ? constant(*described.constant) : temporary(described.byte_size());
   }
-  return *home;
+  return *own_buffer;
 }
 
 BufferId Builder::constant(Bytes bytes) {
@@ -109,10 +110,11 @@ void Builder::add(std::unique_ptr<Layer> layer, std::vector<View> inputs, const 
   layer->inputs = std::move(inputs);
   layer->output = output;
   layer->stage = std::move(stage);
-  layer->phase = phase_;
+  layer->turn = turn_;
   layer->report = static_cast<int>(network_.reports.size() - 1);
   for (const TensorId tensor : graph_.operators[operator_].outputs) {
-    if (static_cast<size_t>(tensor) < model_tensors_ && network_.homes[tensor] == output.buffer) {
+    if (static_cast<size_t>(tensor) < model_tensors_ &&
+        network_.tensor_buffers[tensor] == output.buffer) {
       layer->piece = ModelPiece{tensor, output};
     }
   }

@@ -19,7 +19,7 @@ class Builder {
   const Hardware& hardware() const { return hardware_; }
 
   // The layers added from here on belong to this operator.
-  void begin_operator(int index, int phase);
+  void begin_operator(int index, int turn);
 
   BufferId buffer_of(TensorId tensor);
   BufferId temporary(int64_t bytes) { return network_.add_buffer(bytes); }
@@ -49,7 +49,7 @@ class Builder {
   const Hardware& hardware_;
   Network& network_;
   int operator_ = 0;
-  int phase_ = 0;
+  int turn_ = 0;
 };
 
 inline Extent image_of(const Shape& nhwc) { return {nhwc[1], nhwc[2], nhwc[3]}; }

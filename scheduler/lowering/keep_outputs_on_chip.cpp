@@ -16,8 +16,8 @@ void keep_outputs_on_chip(Network& network, const Hardware& hardware) {
       continue;
     }
     const Layer& last_writer = *network.layers[writers.back()];
-    if (network.layers[writers.front()]->phase != network.layers[readers.back()]->phase ||
-        last_writer.phase != network.layers[readers.back()]->phase) {
+    if (network.layers[writers.front()]->turn != network.layers[readers.back()]->turn ||
+        last_writer.turn != network.layers[readers.back()]->turn) {
       continue;
     }
 
@@ -30,7 +30,7 @@ void keep_outputs_on_chip(Network& network, const Hardware& hardware) {
     }
     std::unique_ptr<Layer>& copy = copies[writers.back()];
     copy = make_copy(dense_view(twin, {1, 1, bytes}), dense_view(exposed, {1, 1, bytes}));
-    copy->phase = last_writer.phase;
+    copy->turn = last_writer.turn;
     copy->report = last_writer.report;
   }
 

@@ -18,7 +18,7 @@ void expose(Builder& builder, TensorId tensor) {
 
 // Gives the ports their regions, and a reshape's result the buffer of its input. A reshape whose
 // two sides need different regions becomes a move.
-void assign_homes(Builder& builder, Network& network, std::vector<Site>& sites) {
+void assign_buffers(Builder& builder, Network& network, std::vector<Site>& sites) {
   const Graph& graph = builder.graph();
   const auto claim = [&](TensorId tensor, isa::Region region) {
     expose(builder, tensor);
@@ -31,35 +31,36 @@ void assign_homes(Builder& builder, Network& network, std::vector<Site>& sites) 
   // An output's buffer spreads to the tensors that it is a reshape of, and the rest follow suit.
   for (size_t i = graph.operators.size(); i-- > 0;) {
     const Operator& op = graph.operators[i];
-    if (sites[i] == Site::kFree && !network.homes[op.inputs[0]] && !graph.input(op).is_constant()) {
-      network.homes[op.inputs[0]] = network.homes[op.outputs[0]];
+    if (sites[i] == Site::kFree && !network.tensor_buffers[op.inputs[0]] &&
+        !graph.input(op).is_constant()) {
+      network.tensor_buffers[op.inputs[0]] = network.tensor_buffers[op.outputs[0]];
     }
   }
   for (size_t i = 0; i < graph.operators.size(); ++i) {
     if (sites[i] != Site::kFree) continue;
     const BufferId source = builder.buffer_of(graph.operators[i].inputs[0]);
-    std::optional<BufferId>& home = network.homes[graph.operators[i].outputs[0]];
-    if (home.value_or(source) != source) sites[i] = Site::kMove;
-    if (!home) home = source;
+    std::optional<BufferId>& own_buffer = network.tensor_buffers[graph.operators[i].outputs[0]];
+    if (own_buffer.value_or(source) != source) sites[i] = Site::kMove;
+    if (!own_buffer) own_buffer = source;
   }
 }
 
-// Each operator runs in the first phase of its side in which its inputs exist.
-std::vector<std::vector<int>> assign_phases(const Graph& graph, const std::vector<Site>& sites) {
-  std::vector<std::vector<int>> phases;
+// Each operator runs in the first turn of its side in which its inputs exist.
+std::vector<std::vector<int>> assign_turns(const Graph& graph, const std::vector<Site>& sites) {
+  std::vector<std::vector<int>> turns;
   std::vector<int> ready(graph.tensors.size());
   for (size_t i = 0; i < graph.operators.size(); ++i) {
     const Operator& op = graph.operators[i];
-    int phase = 0;
-    for (const TensorId input : op.inputs) phase = std::max(phase, ready[input]);
+    int turn = 0;
+    for (const TensorId input : op.inputs) turn = std::max(turn, ready[input]);
     if (sites[i] != Site::kFree) {
-      if (is_host_phase(phase) != (sites[i] == Site::kHost)) ++phase;
-      phases.resize(std::max<size_t>(phases.size(), phase + 1));
-      phases[phase].push_back(static_cast<int>(i));
+      if (is_host_turn(turn) != (sites[i] == Site::kHost)) ++turn;
+      turns.resize(std::max<size_t>(turns.size(), turn + 1));
+      turns[turn].push_back(static_cast<int>(i));
     }
-    for (const TensorId output : op.outputs) ready[output] = phase;
+    for (const TensorId output : op.outputs) ready[output] = turn;
   }
-  return phases;
+  return turns;
 }
 
 void lower_operator(Builder& builder, const Operator& op, Site site) {
@@ -96,15 +97,15 @@ Network lower(const Graph& graph, size_t model_tensors, const Hardware& hardware
 
   Network network;
   Builder builder(graph, model_tensors, hardware, network);
-  assign_homes(builder, network, sites);
-  network.operators = assign_phases(graph, sites);
-  for (int phase = 0; phase < std::ssize(network.operators); ++phase) {
-    for (const int index : network.operators[phase]) {
+  assign_buffers(builder, network, sites);
+  network.operators = assign_turns(graph, sites);
+  for (int turn = 0; turn < std::ssize(network.operators); ++turn) {
+    for (const int index : network.operators[turn]) {
       const Operator& op = graph.operators[index];
-      if (is_host_phase(phase)) {
+      if (is_host_turn(turn)) {
         for (const TensorId tensor : computed_operands(graph, op)) expose(builder, tensor);
       } else {
-        builder.begin_operator(index, phase);
+        builder.begin_operator(index, turn);
         lower_operator(builder, op, sites[index]);
       }
     }

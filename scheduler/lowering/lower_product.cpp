@@ -40,14 +40,14 @@ class ProductLowering {
                     dense_view(destination_, {rows, 1, weights_.shape[0]}));
   }
 
-  void convolution(const Bytes& ohwi, int64_t groups) {
+  void convolution(const Bytes& ohwi, int64_t convolution_groups) {
     const auto& window = op_.get<Window>();
     const std::optional<int64_t> band =
-        groups > 1 ? std::nullopt
-                   : gathered_band(window, image_of(input_.shape), image_of(output_.shape),
-                                   builder_.hardware());
+        convolution_groups > 1 ? std::nullopt
+                               : gathered_band(window, image_of(input_.shape),
+                                               image_of(output_.shape), builder_.hardware());
     for_each_image([&](const View& input, const View& output) {
-      if (!band) return add_convolution(window, ohwi, groups, input, output);
+      if (!band) return add_convolution(window, ohwi, convolution_groups, input, output);
       for_each_part(output.extent[kY], *band, [&](Span rows) {
         View results = output;
         results.offset += rows.begin * output.stride[kY];
@@ -148,12 +148,13 @@ class ProductLowering {
     });
   }
 
-  void add_convolution(const Window& window, const Bytes& ohwi, int64_t groups, const View& input,
-                       const View& output) {
+  void add_convolution(const Window& window, const Bytes& ohwi, int64_t convolution_groups,
+                       const View& input, const View& output) {
     const Weights weights{ohwi, weight_encoding_};
-    builder_.add(std::make_unique<Convolution>(window, input_encoding_, weights, groups), {input},
-                 output,
-                 stage_for(weights, static_cast<int64_t>(ohwi.size()) / output.extent[kC], 1));
+    builder_.add(
+        std::make_unique<Convolution>(window, input_encoding_, weights, convolution_groups),
+        {input}, output,
+        stage_for(weights, static_cast<int64_t>(ohwi.size()) / output.extent[kC], 1));
   }
 
   // The array multiplies raw inputs, so their zero point moves into the bias. Padding reads as the

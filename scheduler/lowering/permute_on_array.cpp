@@ -13,7 +13,7 @@ using Layers = std::vector<std::unique_ptr<Layer>>;
 // Below this, loading the array takes longer than moving the bytes singly.
 constexpr int64_t kLeastBytes = 128;
 
-// The most source bytes that one output pixel may span, since a tile cannot be less than that.
+// The most source bytes that one output pixel may span, since a chunk cannot be less than that.
 constexpr int64_t kLongestWindow = 1024;
 
 // The views of a copy, which all have the same extent.
@@ -155,7 +155,7 @@ class Permuter {
   }
 
   void add(std::unique_ptr<Layer> layer) {
-    layer->phase = original_.phase;
+    layer->turn = original_.turn;
     layer->report = original_.report;
     layers_.push_back(std::move(layer));
   }

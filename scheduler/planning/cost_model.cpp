@@ -17,21 +17,21 @@ void for_each_length(const std::vector<Span>& spans, const Visit& visit) {
   }
 }
 
-int64_t tile_count(const Cuts& cuts) {
+int64_t chunk_count(const Cuts& cuts) {
   return std::ssize(cuts[kY]) * std::ssize(cuts[kX]) * std::ssize(cuts[kC]);
 }
 
-// The boxes that one operand needs over a layer's tiles.
+// The boxes that one operand needs over a layer's chunks.
 struct Boxes {
   Extent largest{};
-  int64_t changes = 1;  // a tile that needs the same box as the one before shares its transfer
+  int64_t changes = 1;  // a chunk that needs the same box as the one before shares its transfer
   double fullness = 1;  // of the average box, against the largest
 };
 
 Boxes boxes_of(const Layer& layer, size_t operand, const LayerPlan& plan) {
   const bool is_input = operand < layer.inputs.size();
   Boxes boxes;
-  int64_t tiles = 1;
+  int64_t chunks = 1;
   for (const int axis : kAxes) {
     const int64_t extent = layer.operand(operand).extent[axis];
     std::optional<Span> first;
@@ -51,14 +51,14 @@ Boxes boxes_of(const Layer& layer, size_t operand, const LayerPlan& plan) {
       total += span.count;
       ++pieces;
     }
-    tiles *= pieces;
-    if (varies) boxes.changes = tiles;
+    chunks *= pieces;
+    if (varies) boxes.changes = chunks;
     if (total > 0) {
       boxes.fullness *=
           static_cast<double>(total) / static_cast<double>(pieces * boxes.largest[axis]);
     }
   }
-  if (is_input && tile_count(plan.taps) > 1) boxes.changes = tiles * tile_count(plan.taps);
+  if (is_input && chunk_count(plan.taps) > 1) boxes.changes = chunks * chunk_count(plan.taps);
   return boxes;
 }
 
@@ -67,24 +67,24 @@ Boxes boxes_of(const Layer& layer, size_t operand, const LayerPlan& plan) {
 std::vector<Nest> CostModel::sample_nests(size_t index, const Extent& outputs,
                                           const Extent& taps) const {
   const Layer& layer = *network_.layers[index];
-  const Tile tile{whole(outputs), whole(taps)};
+  const Chunk chunk{whole(outputs), whole(taps)};
   std::vector<Placed> sources;
   sources.reserve(layer.inputs.size());
   for (size_t i = 0; i < layer.inputs.size(); ++i) {
-    sources.emplace_back(0, layer.inputs[i].stride, layer.input_box(i, tile));
+    sources.emplace_back(0, layer.inputs[i].stride, layer.input_box(i, chunk));
   }
-  return layer.nests(tile, sources, Placed(0, layer.output.stride, tile.output), target_);
+  return layer.nests(chunk, sources, Placed(0, layer.output.stride, chunk.output), target_);
 }
 
-Cost CostModel::tile_cost(size_t layer, const Extent& outputs, const Extent& taps) {
-  const auto [entry, is_new] = tile_costs_[layer].try_emplace({outputs, taps});
+Cost CostModel::chunk_cost(size_t layer, const Extent& outputs, const Extent& taps) {
+  const auto [entry, is_new] = chunk_costs_[layer].try_emplace({outputs, taps});
   if (is_new) entry->second = cost_of(sample_nests(layer, outputs, taps), target_);
   return entry->second;
 }
 
 int64_t CostModel::least_cycles(size_t index) {
   const Layer& layer = *network_.layers[index];
-  return tile_cost(index, layer.output.extent, layer.taps()).cycles;
+  return chunk_cost(index, layer.output.extent, layer.taps()).cycles;
 }
 
 bool CostModel::can_split_taps(size_t index, const Extent& outputs) const {
@@ -101,21 +101,21 @@ Cost CostModel::layer_cost(size_t layer, const LayerPlan& plan) {
   for_each_length(plan.outputs[kY], [&](int64_t y, int64_t times_y) {
     for_each_length(plan.outputs[kX], [&](int64_t x, int64_t times_x) {
       for_each_length(plan.outputs[kC], [&](int64_t c, int64_t times_c) {
-        cost += tile_cost(layer, {y, x, c}, taps) * (times_y * times_x * times_c);
+        cost += chunk_cost(layer, {y, x, c}, taps) * (times_y * times_x * times_c);
       });
     });
   });
-  return cost * tile_count(plan.taps);
+  return cost * chunk_count(plan.taps);
 }
 
-CostModel::Traffic CostModel::size_slots(GroupPlan& group) const {
+CostModel::Traffic CostModel::size_slots(CascadePlan& cascade) const {
   Traffic traffic;
-  for (size_t position = 0; position < group.plans.size(); ++position) {
-    const Layer& layer = *network_.layers[group.layers.begin + position];
-    LayerPlan& plan = group.plans[position];
+  for (size_t position = 0; position < cascade.plans.size(); ++position) {
+    const Layer& layer = *network_.layers[cascade.layers.begin + position];
+    LayerPlan& plan = cascade.plans[position];
     for (size_t operand = 0; operand < plan.slots.size(); ++operand) {
       Slot& slot = plan.slots[operand];
-      if (slot.home != Home::kStaged) continue;
+      if (slot.storage != Storage::kStaged) continue;
       const bool is_input = operand < layer.inputs.size();
       const Boxes boxes = boxes_of(layer, operand, plan);
       const Staging staging(layer.operand(operand), boxes.largest,
@@ -132,58 +132,58 @@ CostModel::Traffic CostModel::size_slots(GroupPlan& group) const {
       (is_input ? traffic.loads : traffic.stores) +=
           static_cast<int64_t>(static_cast<double>(each * boxes.changes) * boxes.fullness);
       if (is_input && position == 0) traffic.first_loads += each;
-      if (!is_input && position + 1 == group.plans.size()) traffic.last_store = each;
+      if (!is_input && position + 1 == cascade.plans.size()) traffic.last_store = each;
     }
   }
-  for (Roll& roll : group.rolls) {
+  for (Roll& roll : cascade.rolls) {
     roll.offset = traffic.bytes.rolling;
     traffic.bytes.rolling += padded(roll.rows * roll.pitch, hardware());
   }
   return traffic;
 }
 
-bool CostModel::evaluate(GroupPlan& group, const Room& room) {
-  const Traffic traffic = size_slots(group);
+bool CostModel::evaluate(CascadePlan& cascade, const Room& room) {
+  const Traffic traffic = size_slots(cascade);
   const std::optional<Fit> fit = fit_areas(traffic.bytes, room, hardware());
   if (!fit) return false;
-  group.bytes = traffic.bytes;
-  group.blocks = fit->loads_block || fit->stores_block;
+  cascade.bytes = traffic.bytes;
+  cascade.blocks = fit->loads_block || fit->stores_block;
 
   Cost cost;
-  for (size_t position = 0; position < group.plans.size(); ++position) {
-    cost += layer_cost(group.layers.begin + position, group.plans[position]);
+  for (size_t position = 0; position < cascade.plans.size(); ++position) {
+    cost += layer_cost(cascade.layers.begin + position, cascade.plans[position]);
   }
-  for (const Roll& roll : group.rolls) {
+  for (const Roll& roll : cascade.rolls) {
     for (const Roll::Stripe& stripe : roll.stripes) {
       cost.cycles += ceil_div(stripe.moved.count * roll.pitch, hardware().columns);
     }
   }
 
   // A layer waits for the one before it to leave the pipeline, in every stripe.
-  const LayerPlan& last = group.plans.back();
-  const int64_t tiles = tile_count(last.outputs) * tile_count(last.taps);
+  const LayerPlan& last = cascade.plans.back();
+  const int64_t chunks = chunk_count(last.outputs) * chunk_count(last.taps);
   const int64_t drain = drain_cycles(hardware());
   const int64_t round_trip = drain + target_.memory.latency_cycles + 2 * isa::kStoreLatency;
-  int64_t compute = cost.cycles + drain * (1 + (group.layers.size() - 1) * tiles);
+  int64_t compute = cost.cycles + drain * (1 + (cascade.layers.size() - 1) * chunks);
 
   // The first load and the last store have nothing to hide behind. The others do, unless they
-  // block, or the tiles are too short to cover a buffer's round trip with only one other in
+  // block, or the chunks are too short to cover a buffer's round trip with only one other in
   // between.
   const int64_t loads = std::max<int64_t>(traffic.loads - traffic.first_loads, 0);
   const int64_t stores = std::max<int64_t>(traffic.stores - traffic.last_store, 0);
-  if (loads > 0 && fit->loads_block) compute += loads + tiles * round_trip;
-  if (stores > 0 && fit->stores_block) compute += stores + tiles * round_trip;
+  if (loads > 0 && fit->loads_block) compute += loads + chunks * round_trip;
+  if (stores > 0 && fit->stores_block) compute += stores + chunks * round_trip;
   if (loads + stores > 0)
-    compute = std::max(compute, (compute + loads + stores + tiles * round_trip) / 2);
+    compute = std::max(compute, (compute + loads + stores + chunks * round_trip) / 2);
 
   int64_t bus = loads + stores + cost.weight_bytes / bus_rate(target_);
-  // Where the transfers set the pace, one tile's work still has none beside it.
-  if (loads + stores > 0) bus = std::max(bus, loads + stores + cost.cycles / tiles);
+  // Where the transfers set the pace, one chunk's work still has none beside it.
+  if (loads + stores > 0) bus = std::max(bus, loads + stores + cost.cycles / chunks);
   // A busy bus delays the weights now and then, even when it is not the limit.
   constexpr int64_t kContention = 16;
-  group.cycles = std::max(compute, bus) + std::min(compute, bus) / kContention;
+  cascade.cycles = std::max(compute, bus) + std::min(compute, bus) / kContention;
   for (const int64_t exposed : {traffic.first_loads, traffic.last_store}) {
-    if (exposed > 0) group.cycles += exposed + round_trip;
+    if (exposed > 0) cascade.cycles += exposed + round_trip;
   }
   return true;
 }

@@ -1,4 +1,5 @@
-// The one measure by which the planner compares tilings, groupings and uses of the scratchpad.
+// The one measure by which the planner compares ways to cut, cascadeings and uses of the
+// scratchpad.
 #pragma once
 
 #include <map>
@@ -15,39 +16,39 @@ namespace systolix {
 class CostModel {
  public:
   CostModel(const Network& network, const Target& target)
-      : network_(network), target_(target), tile_costs_(network.layers.size()) {}
+      : network_(network), target_(target), chunk_costs_(network.layers.size()) {}
 
   const Network& network() const { return network_; }
   const Hardware& hardware() const { return target_.hardware; }
 
-  // Completes a plan that has its cuts, homes and rolls: sizes its buffers, and
+  // Completes a plan that has its cuts, storage and rolls: sizes its buffers, and
   // estimates its cycles. False if it does not fit.
-  bool evaluate(GroupPlan& group, const Room& room);
+  bool evaluate(CascadePlan& cascade, const Room& room);
 
   // No plan for the layer with this index alone can take fewer cycles.
   int64_t least_cycles(size_t index);
 
-  // Whether a tile of this size can keep its sums in the accumulators between parts of its taps.
+  // Whether a chunk of this size can keep its sums in the accumulators between parts of its taps.
   bool can_split_taps(size_t index, const Extent& outputs) const;
 
  private:
-  // What a group's staged operands need.
+  // What a cascade's staged operands need.
   struct Traffic {
     Areas bytes;
     int64_t loads = 0;  // cycles, as are the rest
     int64_t stores = 0;
-    int64_t first_loads = 0;  // before the group can start
+    int64_t first_loads = 0;  // before the cascade can start
     int64_t last_store = 0;   // after it has ended
   };
 
-  Traffic size_slots(GroupPlan& group) const;
+  Traffic size_slots(CascadePlan& cascade) const;
   std::vector<Nest> sample_nests(size_t index, const Extent& outputs, const Extent& taps) const;
-  Cost tile_cost(size_t layer, const Extent& outputs, const Extent& taps);
+  Cost chunk_cost(size_t layer, const Extent& outputs, const Extent& taps);
   Cost layer_cost(size_t layer, const LayerPlan& plan);
 
   const Network& network_;
   const Target& target_;
-  std::vector<std::map<std::pair<Extent, Extent>, Cost>> tile_costs_;
+  std::vector<std::map<std::pair<Extent, Extent>, Cost>> chunk_costs_;
 };
 
 }  // namespace systolix

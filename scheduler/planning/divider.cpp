@@ -7,7 +7,7 @@
 
 namespace systolix {
 
-constexpr int64_t kLongestGroup = 12;
+constexpr int64_t kLongestCascade = 12;
 
 std::optional<Estimate> Divider::estimate_of(Interval layers, const Residents& residents) {
   const std::vector<BufferId> present = residency_.present_in(layers, residents);
@@ -19,9 +19,9 @@ std::optional<Estimate> Divider::estimate_of(Interval layers, const Residents& r
     addresses[buffer] = std::exchange(top, top + residency_.bytes_of(buffer));
   const std::optional<Room> room = residency_.room_for(layers, present, addresses);
   if (!room) return std::nullopt;
-  if (const auto group = search_group(layers, present, *room, residency_, model_)) {
-    const auto& [loaded, stored, rolling] = group->bytes;
-    entry->second = {group->cycles, top + loaded + stored + rolling};
+  if (const auto cascade = search_cascade(layers, present, *room, residency_, model_)) {
+    const auto& [loaded, stored, rolling] = cascade->bytes;
+    entry->second = {cascade->cycles, top + loaded + stored + rolling};
   }
   return entry->second;
 }
@@ -36,14 +36,14 @@ std::vector<BufferId> Divider::crossing(int64_t cut, const Residents& residents)
 // Joining two layers can only pay where a tensor would otherwise leave the chip between them.
 bool Divider::spills_at(int64_t cut, const Residents& residents) const {
   return std::ranges::any_of(crossing(cut, residency_.candidates()), [&](BufferId buffer) {
-    return !residents.contains(buffer) && residency_.life_of(buffer).size() <= kLongestGroup;
+    return !residents.contains(buffer) && residency_.life_of(buffer).size() <= kLongestCascade;
   });
 }
 
-// Tries each group that ends at `end`, after the cheapest way to reach its first layer.
+// Tries each cascade that ends at `end`, after the cheapest way to reach its first layer.
 void Divider::improve(Prefix& best, int64_t end, size_t choice, const Prefixes& prefixes) {
   const Residents& residents = choices_[choice];
-  const int64_t longest = residency_.is_roomy(end - 1) ? 1 : kLongestGroup;
+  const int64_t longest = residency_.is_roomy(end - 1) ? 1 : kLongestCascade;
   int64_t least = 0;
   for (int64_t first = end - 1; first >= std::max(end - longest, layers_.begin); --first) {
     if (first + 1 < end && !spills_at(first + 1, residents)) break;
@@ -51,9 +51,9 @@ void Divider::improve(Prefix& best, int64_t end, size_t choice, const Prefixes& 
     const int64_t before = prefixes[first - layers_.begin][choice].cycles;
     // A search is slow, and is not worth the last fraction of a percent.
     if (before == INT64_MAX || before + least + least / 256 >= best.cycles) continue;
-    const std::optional<Estimate> group = estimate_of({first, end}, residents);
-    if (group && before + group->cycles < best.cycles) {
-      best = {before + group->cycles, first, choice, *group};
+    const std::optional<Estimate> cascade = estimate_of({first, end}, residents);
+    if (cascade && before + cascade->cycles < best.cycles) {
+      best = {before + cascade->cycles, first, choice, *cascade};
     }
   }
 }
@@ -73,17 +73,17 @@ Division Divider::divide() {
 
   Division division;
   size_t choice = 0;
-  for (int64_t end = layers_.end; end > layers_.begin; end = division.groups.back().begin) {
+  for (int64_t end = layers_.end; end > layers_.begin; end = division.cascades.back().begin) {
     const Prefix& prefix = prefixes[end - layers_.begin][choice];
     SYSTOLIX_CHECK(prefix.cycles != INT64_MAX);
     choice = prefix.choice;
-    division.estimates.push_back(prefix.group);
-    const Interval group = division.groups.emplace_back(Interval{prefix.first, end});
-    for (const BufferId buffer : residency_.present_in(group, choices_[choice])) {
+    division.estimates.push_back(prefix.cascade);
+    const Interval cascade = division.cascades.emplace_back(Interval{prefix.first, end});
+    for (const BufferId buffer : residency_.present_in(cascade, choices_[choice])) {
       division.residents.insert(buffer);
     }
   }
-  std::ranges::reverse(division.groups);
+  std::ranges::reverse(division.cascades);
   std::ranges::reverse(division.estimates);
   return division;
 }
@@ -92,11 +92,11 @@ void Divider::ban(BufferId buffer) {
   for (Residents& choice : choices_) choice.erase(buffer);
 }
 
-void Divider::correct(const GroupPlan& group, const Residents& residents) {
-  const auto& [first, end] = group.layers;
+void Divider::correct(const CascadePlan& cascade, const Residents& residents) {
+  const auto& [first, end] = cascade.layers;
   std::optional<Estimate>& estimate =
-      estimates_[{first, end, residency_.present_in(group.layers, residents)}];
-  if (estimate) estimate->cycles = group.cycles;
+      estimates_[{first, end, residency_.present_in(cascade.layers, residents)}];
+  if (estimate) estimate->cycles = cascade.cycles;
 }
 
 }  // namespace systolix

@@ -1,4 +1,4 @@
-// Divides a segment into groups, and chooses the tensors that stay on chip between them.
+// Divides a segment into cascades, and chooses the tensors that stay on chip between them.
 #pragma once
 
 #include <map>
@@ -11,15 +11,15 @@
 
 namespace systolix {
 
-// What a group needs if the residents around it are packed at the bottom of the scratchpad.
+// What a cascade needs if the residents around it are packed at the bottom of the scratchpad.
 struct Estimate {
   int64_t cycles = 0;
   int64_t bytes = 0;  // with those residents
 };
 
 struct Division {
-  std::vector<Interval> groups;
-  std::vector<Estimate> estimates;  // of each group
+  std::vector<Interval> cascades;
+  std::vector<Estimate> estimates;  // of each cascade
   Residents residents;
 };
 
@@ -32,17 +32,17 @@ class Divider {
   // at a cut where two agree on every tensor that crosses it.
   Division divide();
 
-  // What real addresses have shown: that a buffer cannot stay, or what a group really takes.
+  // What real addresses have shown: that a buffer cannot stay, or what a cascade really takes.
   void ban(BufferId buffer);
-  void correct(const GroupPlan& group, const Residents& residents);
+  void correct(const CascadePlan& cascade, const Residents& residents);
 
  private:
   // The cheapest way to run the layers up to a cut.
   struct Prefix {
     int64_t cycles = INT64_MAX;
-    int64_t first = 0;  // layer of its last group
-    size_t choice = 0;  // of residents for that group
-    Estimate group;
+    int64_t first = 0;  // layer of its last cascade
+    size_t choice = 0;  // of residents for that cascade
+    Estimate cascade;
   };
   using Prefixes =
       std::vector<std::vector<Prefix>>;  // by cut, from the segment's start, and choice

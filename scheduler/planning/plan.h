@@ -1,7 +1,7 @@
 // The planner's decisions for one segment.
 //
-// Consecutive layers form groups. A group of one layer runs tile by tile. A longer one runs stripe
-// by stripe, and the tensors inside it never exist whole.
+// Consecutive layers form cascades. A cascade of one layer runs chunk by chunk. A longer one runs
+// stripe by stripe, and the tensors inside it never exist whole.
 #pragma once
 
 #include <array>
@@ -15,16 +15,16 @@
 namespace systolix {
 
 // Where an operand is while its layer runs.
-enum class Home : uint8_t {
+enum class Storage : uint8_t {
   kResident,  // whole in the scratchpad
   kRolling,   // in the scratchpad a few rows at a time, from its writer to its readers
-  kStaged,    // in external memory; each tile's part passes through the scratchpad
+  kStaged,    // in external memory; each chunk's part passes through the scratchpad
 };
 
 struct Slot {
-  Home home = Home::kResident;
+  Storage storage = Storage::kResident;
   // For a staged operand. With two copies, one is transferred while the other is in use.
-  int64_t offset = 0;  // in the group's area for loads, or for stores
+  int64_t offset = 0;  // in the cascade's area for loads, or for stores
   int64_t bytes = 0;
   int64_t copies = 1;
 };
@@ -33,7 +33,7 @@ struct Slot {
 using Cuts = std::array<std::vector<Span>, 3>;
 
 struct LayerPlan {
-  Cuts outputs;  // in a longer group, one span along y for each stripe; it may be empty
+  Cuts outputs;  // in a longer cascade, one span along y for each stripe; it may be empty
   Cuts taps;
   std::vector<Slot> slots;  // for each operand
 };
@@ -48,19 +48,19 @@ struct Roll {
   BufferId buffer = 0;
   int64_t pitch = 0;
   int64_t rows = 0;    // that it has room for
-  int64_t offset = 0;  // in the group's area for rolling buffers
+  int64_t offset = 0;  // in the cascade's area for rolling buffers
   std::vector<Stripe> stripes;
 };
 
-// A group's three areas of the scratchpad. They are kept in different banks where there is room, so
-// that transfers do not take a port from the compute engine.
+// A cascade's three areas of the scratchpad. They are kept in different banks where there is room,
+// so that transfers do not take a port from the compute engine.
 struct Areas {
   int64_t loaded = 0;
   int64_t stored = 0;
   int64_t rolling = 0;
 };
 
-struct GroupPlan {
+struct CascadePlan {
   Interval layers;  // indices into Network::layers
   std::vector<LayerPlan> plans;
   std::vector<Roll> rolls;
@@ -73,7 +73,7 @@ struct GroupPlan {
 using Addresses = std::map<BufferId, int64_t>;
 
 struct SegmentPlan {
-  std::vector<GroupPlan> groups;
+  std::vector<CascadePlan> cascades;
   Addresses residents;
 };
 

@@ -18,9 +18,9 @@ class SegmentPlanner {
         residency_(model.network(), lives, layers, hardware_),
         divider_(model, residency_, layers) {}
 
-  // Dividing takes residents to pack perfectly. Where their real addresses leave a group too little
-  // room, one of them is banned; where they only slow it down, its estimate is corrected. Then the
-  // division is made again.
+  // Dividing takes residents to pack perfectly. Where their real addresses leave a cascade too
+  // little room, one of them is banned; where they only slow it down, its estimate is corrected.
+  // Then the division is made again.
   SegmentPlan run() {
     constexpr int kRounds = 4;
     Attempt best{{}, INT64_MAX, {}};
@@ -39,8 +39,8 @@ class SegmentPlanner {
       if (attempt.cycles <= good_enough) return std::move(attempt.plan);
 
       if (!attempt.in_the_way.empty()) divider_.ban(residency_.most_burdensome(attempt.in_the_way));
-      for (const GroupPlan& group : attempt.plan.groups)
-        divider_.correct(group, division.residents);
+      for (const CascadePlan& cascade : attempt.plan.cascades)
+        divider_.correct(cascade, division.residents);
       if (attempt.cycles < best.cycles) best = std::move(attempt);
     }
     return std::move(best.plan);
@@ -50,22 +50,22 @@ class SegmentPlanner {
   struct Attempt {
     SegmentPlan plan;
     int64_t cycles = 0;
-    std::vector<BufferId> in_the_way;  // the residents around a group that does not fit
+    std::vector<BufferId> in_the_way;  // the residents around a cascade that does not fit
   };
 
   Addresses allocate_residents(const Division& division, bool crowded_first) const {
-    const auto group_at = [&](int64_t layer) {
-      return std::ranges::upper_bound(division.groups, layer, {}, &Interval::end) -
-             division.groups.begin();
+    const auto cascade_at = [&](int64_t layer) {
+      return std::ranges::upper_bound(division.cascades, layer, {}, &Interval::end) -
+             division.cascades.begin();
     };
     std::vector<Allocation> allocations;
     for (const BufferId buffer : division.residents) {
       const Interval& life = residency_.life_of(buffer);
       Allocation& allocation = allocations.emplace_back(Allocation{
-          residency_.bytes_of(buffer), {group_at(life.begin), group_at(life.end - 1) + 1}});
-      for (int64_t group = allocation.life.begin; crowded_first && group < allocation.life.end;
-           ++group) {
-        allocation.urgency = std::max(allocation.urgency, division.estimates[group].bytes);
+          residency_.bytes_of(buffer), {cascade_at(life.begin), cascade_at(life.end - 1) + 1}});
+      for (int64_t cascade = allocation.life.begin; crowded_first && cascade < allocation.life.end;
+           ++cascade) {
+        allocation.urgency = std::max(allocation.urgency, division.estimates[cascade].bytes);
       }
     }
     const std::vector<int64_t> offsets = allocate(allocations);
@@ -80,18 +80,18 @@ class SegmentPlanner {
     SegmentPlan& plan = attempt.plan;
     plan.residents = allocate_residents(division, crowded_first);
     RoomHistory history(hardware_);
-    for (const Interval layers : division.groups) {
+    for (const Interval layers : division.cascades) {
       std::vector<BufferId> present = residency_.present_in(layers, division.residents);
       const std::optional<Room> room = residency_.room_for(layers, present, plan.residents);
-      std::optional<GroupPlan> group =
-          room ? search_group(layers, present, *room, residency_, model_) : std::nullopt;
-      if (!group) {
+      std::optional<CascadePlan> cascade =
+          room ? search_cascade(layers, present, *room, residency_, model_) : std::nullopt;
+      if (!cascade) {
         SYSTOLIX_CHECK(!present.empty());
         return {{}, INT64_MAX, std::move(present)};
       }
-      group->addresses = history.place(group->bytes, room.value());
-      attempt.cycles += group->cycles;
-      plan.groups.push_back(std::move(*group));
+      cascade->addresses = history.place(cascade->bytes, room.value());
+      attempt.cycles += cascade->cycles;
+      plan.cascades.push_back(std::move(*cascade));
     }
     return attempt;
   }

@@ -5,9 +5,9 @@
 
 namespace systolix {
 
-// Decides which tensors stay on chip, which layers run together, and every tile size and scratchpad
-// address. There is one plan for each phase of the accelerator that has layers. It cannot fail: a
-// tile can shrink to one tap of one output.
+// Decides which tensors stay on chip, which layers run together, and every chunk size and
+// scratchpad address. There is one plan for each turn of the accelerator that has layers. It cannot
+// fail: a chunk can shrink to one tap of one output.
 std::vector<SegmentPlan> plan_segments(const Network& network, const Target& target);
 
 }  // namespace systolix

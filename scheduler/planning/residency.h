@@ -1,4 +1,4 @@
-// Which tensors may stay whole on chip between the groups of a segment.
+// Which tensors may stay whole on chip between the cascades of a segment.
 #pragma once
 
 #include <optional>
@@ -23,12 +23,12 @@ class Residency {
     return padded(network_.buffers[buffer].bytes, hardware_);
   }
 
-  // Whether a group of these layers would hold the buffer only a few rows at a time.
+  // Whether a cascade of these layers would hold the buffer only a few rows at a time.
   bool rolls_in(BufferId buffer, Interval layers) const {
     return layers.size() > 1 && lies_within(buffer, layers);
   }
 
-  // Those of the residents that take room from a group of these layers, in ascending order.
+  // Those of the residents that take room from a cascade of these layers, in ascending order.
   std::vector<BufferId> present_in(Interval layers, const Residents& residents) const;
 
   // Nothing if a resident lies beyond the scratchpad.
@@ -41,7 +41,7 @@ class Residency {
   // Of some buffers, the one that is most in the way.
   BufferId most_burdensome(const std::vector<BufferId>& buffers) const;
 
-  // Residents save transfers, but take room from tiles and stripes. These are distinct choices for
+  // Residents save transfers, but take room from chunks and stripes. These are distinct choices for
   // ever smaller shares of the scratchpad, down to none. All keep what lives only where it is
   // roomy.
   std::vector<Residents> choices() const;

@@ -1,4 +1,4 @@
-// The part of the scratchpad that resident tensors leave to a group.
+// The part of the scratchpad that resident tensors leave to a cascade.
 #pragma once
 
 #include <deque>
@@ -16,7 +16,7 @@ Banks banks_of(Interval bytes, const Hardware& hardware);
 
 struct Room {
   std::vector<Interval> free;  // in ascending order
-  Banks read = 0;              // by the group's layers
+  Banks read = 0;              // by the cascade's layers
   Banks written = 0;
 
   int64_t bytes() const;
@@ -32,8 +32,8 @@ struct Fit {
 
 std::optional<Fit> fit_areas(const Areas& bytes, const Room& room, const Hardware& hardware);
 
-// Places one group after another. Where there is room, a group's areas stay clear of what the last
-// few groups use, so that its loads can start while those still run.
+// Places one cascade after another. Where there is room, a cascade's areas stay clear of what the
+// last few cascades use, so that its loads can start while those still run.
 class RoomHistory {
  public:
   explicit RoomHistory(const Hardware& hardware) : hardware_(hardware) {}
@@ -43,7 +43,7 @@ class RoomHistory {
 
  private:
   const Hardware& hardware_;
-  std::deque<Room> recent_;  // with each group's own areas, the latest first
+  std::deque<Room> recent_;  // with each cascade's own areas, the latest first
 };
 
 }  // namespace systolix

@@ -4,7 +4,7 @@
 
 namespace systolix {
 
-std::vector<int64_t> piece_sizes(int64_t extent, int64_t granule) {
+std::vector<int64_t> cut_sizes(int64_t extent, int64_t granule) {
   std::vector<int64_t> sizes{extent};
   for (int64_t pieces = 2; sizes.back() > 1; pieces += std::max<int64_t>(pieces / 3, 1)) {
     int64_t size = ceil_div(extent, pieces);
@@ -17,7 +17,7 @@ std::vector<int64_t> piece_sizes(int64_t extent, int64_t granule) {
 bool Descent::go_on(const std::optional<Outcome>& outcome) {
   if (!outcome) return true;
   if (best_ && outcome->cycles >= best_->cycles) {
-    // The cycles may fall again, once the tiles are small enough for banks of their own.
+    // The cycles may fall again, once the chunks are small enough for banks of their own.
     return ++failures_ < (outcome->blocks ? 6 : patience_);
   }
   best_ = outcome;
@@ -25,22 +25,22 @@ bool Descent::go_on(const std::optional<Outcome>& outcome) {
   return true;
 }
 
-std::optional<GroupPlan> search_group(Interval layers, const std::vector<BufferId>& present,
-                                      const Room& room, const Residency& residency,
-                                      CostModel& model) {
-  GroupPlan group;
-  group.layers = layers;
+std::optional<CascadePlan> search_cascade(Interval layers, const std::vector<BufferId>& present,
+                                          const Room& room, const Residency& residency,
+                                          CostModel& model) {
+  CascadePlan cascade;
+  cascade.layers = layers;
   for (int64_t i = layers.begin; i < layers.end; ++i) {
     const Layer& layer = *model.network().layers[i];
-    std::vector<Slot>& slots = group.plans.emplace_back().slots;
+    std::vector<Slot>& slots = cascade.plans.emplace_back().slots;
     for (size_t operand = 0; operand < layer.operand_count(); ++operand) {
       const BufferId buffer = layer.operand(operand).buffer;
-      Slot& slot = slots.emplace_back(Slot{Home::kStaged});
-      if (std::ranges::binary_search(present, buffer)) slot.home = Home::kResident;
-      if (residency.rolls_in(buffer, layers)) slot.home = Home::kRolling;
+      Slot& slot = slots.emplace_back(Slot{Storage::kStaged});
+      if (std::ranges::binary_search(present, buffer)) slot.storage = Storage::kResident;
+      if (residency.rolls_in(buffer, layers)) slot.storage = Storage::kRolling;
     }
   }
-  return (layers.size() == 1 ? search_tiles : search_stripes)(std::move(group), room, model);
+  return (layers.size() == 1 ? search_chunks : search_stripes)(std::move(cascade), room, model);
 }
 
 }  // namespace systolix

@@ -1,4 +1,4 @@
-// The best way to run one group of layers, given where its operands live.
+// The best way to run one cascade of layers, given where its operands live.
 #pragma once
 
 #include <optional>
@@ -8,24 +8,24 @@
 
 namespace systolix {
 
-// `present` are the residents around the group. Nothing if no tiling fits.
-std::optional<GroupPlan> search_group(Interval layers, const std::vector<BufferId>& present,
-                                      const Room& room, const Residency& residency,
-                                      CostModel& model);
+// `present` are the residents around the cascade. Nothing if no cut fits.
+std::optional<CascadePlan> search_cascade(Interval layers, const std::vector<BufferId>& present,
+                                          const Room& room, const Residency& residency,
+                                          CostModel& model);
 
-// Its two cases. Each takes a plan with its layers and its slots' homes, and completes it.
+// Its two cases. Each takes a plan with its layers and its slots' storage, and completes it.
 
-// For one layer: tiles along any axis, and parts of the taps where a whole window is too large.
-std::optional<GroupPlan> search_tiles(GroupPlan group, const Room& room, CostModel& model);
+// For one layer: chunks along any axis, and parts of the taps where a whole window is too large.
+std::optional<CascadePlan> search_chunks(CascadePlan cascade, const Room& room, CostModel& model);
 
 // For several: stripes of whole rows. Nothing if the layers disagree on what a shared row is.
-std::optional<GroupPlan> search_stripes(GroupPlan group, const Room& room, CostModel& model);
+std::optional<CascadePlan> search_stripes(CascadePlan cascade, const Room& room, CostModel& model);
 
 // Piece sizes worth trying for an axis, from the whole of it down to 1. They are multiples of
 // `granule` while they exceed it.
-std::vector<int64_t> piece_sizes(int64_t extent, int64_t granule = 1);
+std::vector<int64_t> cut_sizes(int64_t extent, int64_t granule = 1);
 
-// Follows ever smaller tiles along one axis, on which the cycles first fall and then rise.
+// Follows ever smaller chunks along one axis, on which the cycles first fall and then rise.
 class Descent {
  public:
   struct Outcome {
@@ -33,10 +33,10 @@ class Descent {
     bool blocks = false;
   };
 
-  // It ends after `patience` tiles in a row that are no better than the best.
+  // It ends after `patience` chunks in a row that are no better than the best.
   explicit Descent(int patience) : patience_(patience) {}
 
-  // Whether to try the next one. There is no outcome for a tile that does not fit.
+  // Whether to try the next one. There is no outcome for a chunk that does not fit.
   bool go_on(const std::optional<Outcome>& outcome);
   const std::optional<Outcome>& best() const { return best_; }
 

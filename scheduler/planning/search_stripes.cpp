@@ -6,7 +6,7 @@
 namespace systolix {
 namespace {
 
-// A buffer that the group both writes and reads. Layers are counted from the group's first.
+// A buffer that the cascade both writes and reads. Layers are counted from the cascade's first.
 struct Link {
   struct Reader {
     size_t layer;
@@ -14,7 +14,7 @@ struct Link {
   };
 
   BufferId buffer = 0;
-  Home home = Home::kResident;
+  Storage storage = Storage::kResident;
   int64_t pitch = 0;
   std::vector<size_t> writers;
   std::vector<Reader> readers;  // in the order of their layers
@@ -30,50 +30,50 @@ bool follows_rows(const View& view, int64_t pitch, int64_t buffer_bytes) {
 
 class StripeSearch {
  public:
-  StripeSearch(GroupPlan group, const Room& room, CostModel& model)
-      : group_(std::move(group)),
+  StripeSearch(CascadePlan cascade, const Room& room, CostModel& model)
+      : cascade_(std::move(cascade)),
         room_(room),
         model_(model),
-        link_of_output_(group_.plans.size()) {}
+        link_of_output_(cascade_.plans.size()) {}
 
-  std::optional<GroupPlan> run() {
+  std::optional<CascadePlan> run() {
     if (!find_links()) return std::nullopt;
-    for (size_t i = 0; i < group_.plans.size(); ++i) {
+    for (size_t i = 0; i < cascade_.plans.size(); ++i) {
       for (const int axis : kAxes) {
-        group_.plans[i].outputs[axis] = {{0, layer(i).output.extent[axis]}};
-        group_.plans[i].taps[axis] = {{0, layer(i).taps()[axis]}};
+        cascade_.plans[i].outputs[axis] = {{0, layer(i).output.extent[axis]}};
+        cascade_.plans[i].taps[axis] = {{0, layer(i).taps()[axis]}};
       }
     }
-    std::optional<GroupPlan> best;
+    std::optional<CascadePlan> best;
     Descent descent(2);
-    for (const int64_t height : piece_sizes(rows_of(group_.plans.size() - 1))) {
+    for (const int64_t height : cut_sizes(rows_of(cascade_.plans.size() - 1))) {
       if (least_rolling_bytes(height) > room_.bytes()) continue;
-      if (!cut_stripes(height) || !model_.evaluate(group_, room_)) continue;
-      if (!best || group_.cycles < best->cycles) best = group_;
-      if (!descent.go_on({{group_.cycles, group_.blocks}})) break;
+      if (!cut_stripes(height) || !model_.evaluate(cascade_, room_)) continue;
+      if (!best || cascade_.cycles < best->cycles) best = cascade_;
+      if (!descent.go_on({{cascade_.cycles, cascade_.blocks}})) break;
     }
     return best;
   }
 
  private:
   const Layer& layer(size_t position) const {
-    return *model_.network().layers[group_.layers.begin + position];
+    return *model_.network().layers[cascade_.layers.begin + position];
   }
   int64_t rows_of(size_t position) const { return layer(position).output.extent[kY]; }
 
   bool find_links() {
-    for (size_t i = 0; i < group_.plans.size(); ++i) {
+    for (size_t i = 0; i < cascade_.plans.size(); ++i) {
       const View& output = layer(i).output;
       auto link = std::ranges::find(links_, output.buffer, &Link::buffer);
       if (link == links_.end()) {
         const int64_t pitch = model_.network().buffers[output.buffer].bytes / output.extent[kY];
-        link =
-            links_.insert(link, {output.buffer, group_.plans[i].slots.back().home, pitch, {}, {}});
+        link = links_.insert(
+            link, {output.buffer, cascade_.plans[i].slots.back().storage, pitch, {}, {}});
       }
       link->writers.push_back(i);
       link_of_output_[i] = link - links_.begin();
     }
-    for (size_t i = 0; i < group_.plans.size(); ++i) {
+    for (size_t i = 0; i < cascade_.plans.size(); ++i) {
       for (size_t operand = 0; operand < layer(i).inputs.size(); ++operand) {
         const auto link = std::ranges::find(links_, layer(i).inputs[operand].buffer, &Link::buffer);
         if (link != links_.end()) link->readers.push_back({i, operand});
@@ -83,11 +83,11 @@ class StripeSearch {
   }
 
   bool can_stripe(const Link& link) const {
-    if (link.readers.empty() && link.home != Home::kRolling) return true;
+    if (link.readers.empty() && link.storage != Storage::kRolling) return true;
     const auto follows = [&](const View& view) {
       return follows_rows(view, link.pitch, model_.network().buffers[link.buffer].bytes);
     };
-    return link.home != Home::kStaged &&
+    return link.storage != Storage::kStaged &&
            std::ranges::all_of(link.writers, [&](size_t i) { return follows(layer(i).output); }) &&
            std::ranges::all_of(link.readers, [&](const Link::Reader& reader) {
              return follows(layer(reader.layer).inputs[reader.operand]);
@@ -96,19 +96,20 @@ class StripeSearch {
 
   Span rows_read(const Link::Reader& reader, Span outputs) const {
     const Layer& each = layer(reader.layer);
-    return each.input_span(reader.operand, kY, outputs, group_.plans[reader.layer].taps[kY].front())
+    return each
+        .input_span(reader.operand, kY, outputs, cascade_.plans[reader.layer].taps[kY].front())
         .clipped(each.inputs[reader.operand].extent[kY]);
   }
 
   int64_t stripe_count(int64_t height) const {
-    return ceil_div(rows_of(group_.plans.size() - 1), height);
+    return ceil_div(rows_of(cascade_.plans.size() - 1), height);
   }
 
   // Far quicker than cutting: a buffer holds at least an average stripe, and any reader's window.
   int64_t least_rolling_bytes(int64_t height) const {
     int64_t bytes = 0;
     for (const Link& link : links_) {
-      if (link.home != Home::kRolling) continue;
+      if (link.storage != Storage::kRolling) continue;
       int64_t rows = ceil_div(rows_of(link.writers.front()), stripe_count(height));
       for (const Link::Reader& reader : link.readers) {
         rows = std::max(rows, rows_read(reader, {rows_of(reader.layer) / 2, 1}).count);
@@ -119,17 +120,17 @@ class StripeSearch {
   }
 
   Span stripe_of(size_t position, size_t stripe) const {
-    return group_.plans[position].outputs[kY][stripe];
+    return cascade_.plans[position].outputs[kY][stripe];
   }
 
   // Each layer makes just the rows that the layers after it need for this stripe. One without such
   // readers keeps pace with the last layer.
   void cut_layer(size_t position, int64_t height, size_t stripes) {
-    const int64_t rows = rows_of(position), last_rows = rows_of(group_.plans.size() - 1);
+    const int64_t rows = rows_of(position), last_rows = rows_of(cascade_.plans.size() - 1);
     const std::vector<Link::Reader>& all = links_[link_of_output_[position]].readers;
     const std::span readers(std::ranges::upper_bound(all, position, {}, &Link::Reader::layer),
                             all.end());
-    std::vector<Span>& spans = group_.plans[position].outputs[kY];
+    std::vector<Span>& spans = cascade_.plans[position].outputs[kY];
     spans.resize(stripes);
     int64_t done = 0;
     for (size_t stripe = 0; stripe + 1 < stripes; ++stripe) {
@@ -148,12 +149,12 @@ class StripeSearch {
 
   bool cut_stripes(int64_t height) {
     const auto stripes = static_cast<size_t>(stripe_count(height));
-    for (size_t position = group_.plans.size(); position-- > 0;)
+    for (size_t position = cascade_.plans.size(); position-- > 0;)
       cut_layer(position, height, stripes);
-    group_.rolls.clear();
+    cascade_.rolls.clear();
     for (const Link& link : links_) {
-      if (link.home != Home::kRolling) continue;
-      if (!moves_only_written_rows(link, group_.rolls.emplace_back(roll(link, stripes))))
+      if (link.storage != Storage::kRolling) continue;
+      if (!moves_only_written_rows(link, cascade_.rolls.emplace_back(roll(link, stripes))))
         return false;
     }
     return true;
@@ -209,7 +210,7 @@ class StripeSearch {
     return result;
   }
 
-  GroupPlan group_;
+  CascadePlan cascade_;
   const Room& room_;
   CostModel& model_;
   std::vector<Link> links_;  // for every buffer that is written, though some have no readers
@@ -218,8 +219,8 @@ class StripeSearch {
 
 }  // namespace
 
-std::optional<GroupPlan> search_stripes(GroupPlan group, const Room& room, CostModel& model) {
-  return StripeSearch(std::move(group), room, model).run();
+std::optional<CascadePlan> search_stripes(CascadePlan cascade, const Room& room, CostModel& model) {
+  return StripeSearch(std::move(cascade), room, model).run();
 }
 
 }  // namespace systolix

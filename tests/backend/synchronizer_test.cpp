@@ -27,22 +27,22 @@ isa::Compute copy(int32_t from, int32_t to) {
           .tail_lanes = 16};
 }
 
-// Two tiles, each loaded, copied and stored in turn.
-Streams two_tiles(const Hardware& hardware, int32_t results) {
+// Two chunks, each loaded, copied and stored in turn.
+Streams two_chunks(const Hardware& hardware, int32_t results) {
   Synchronizer synchronizer(hardware);
-  for (const int32_t tile : {0, 64}) {
-    synchronizer.add(move(TransferOp::kLoad, tile));
-    synchronizer.add(copy(tile, results + tile));
-    synchronizer.add(move(TransferOp::kStore, results + tile));
+  for (const int32_t chunk : {0, 64}) {
+    synchronizer.add(move(TransferOp::kLoad, chunk));
+    synchronizer.add(copy(chunk, results + chunk));
+    synchronizer.add(move(TransferOp::kStore, results + chunk));
   }
   return synchronizer.finish();
 }
 
 }  // namespace
 
-TEST_CASE("the next tile loads while this one is computed", "[backend]") {
+TEST_CASE("the next chunk loads while this one is computed", "[backend]") {
   const Hardware hardware = load_target().hardware;
-  const Streams streams = two_tiles(hardware, hardware.bank_bytes);
+  const Streams streams = two_chunks(hardware, hardware.bank_bytes);
   check_hazards(streams, hardware);
   CHECK(streams.transfers[1].op == TransferOp::kLoad);
   CHECK(streams.transfers[1].compute_tokens == 0);
@@ -52,7 +52,7 @@ TEST_CASE("the next tile loads while this one is computed", "[backend]") {
 
 TEST_CASE("engines take turns at one bank", "[backend]") {
   const Hardware hardware = load_target().hardware;
-  Streams streams = two_tiles(hardware, 1024);
+  Streams streams = two_chunks(hardware, 1024);
   check_hazards(streams, hardware);
   CHECK(streams.transfers[1].compute_tokens == 1);
   REQUIRE(streams.computes[1].store_tokens == 1);

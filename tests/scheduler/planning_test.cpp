@@ -108,7 +108,7 @@ TEST_CASE("more rows than a transfer can count take several", "[scheduler]") {
 }
 
 TEST_CASE("channels are cut into whole vectors while they exceed one", "[scheduler]") {
-  CHECK(piece_sizes(40, 16) == std::vector<int64_t>{40, 32, 16, 10, 8, 7, 5, 4, 3, 2, 1});
+  CHECK(cut_sizes(40, 16) == std::vector<int64_t>{40, 32, 16, 10, 8, 7, 5, 4, 3, 2, 1});
 }
 
 }  // namespace systolix

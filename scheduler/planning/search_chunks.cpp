@@ -14,30 +14,30 @@ void cut(Cuts& cuts, const Extent& extent, const Extent& piece) {
   }
 }
 
-class TileSearch {
+class ChunkSearch {
  public:
-  TileSearch(GroupPlan group, const Room& room, CostModel& model)
-      : group_(std::move(group)),
+  ChunkSearch(CascadePlan cascade, const Room& room, CostModel& model)
+      : cascade_(std::move(cascade)),
         room_(room),
         model_(model),
-        index_(group_.layers.begin),
+        index_(cascade_.layers.begin),
         layer_(*model.network().layers[index_]) {}
 
   // Rows are cut first and channels last, since whole rows transfer best.
-  std::optional<GroupPlan> run() {
+  std::optional<CascadePlan> run() {
     const Extent& extent = layer_.output.extent;
-    if (std::ranges::count(plan().slots, Home::kStaged, &Slot::home) == 0) {
-      try_tile(extent);
+    if (std::ranges::count(plan().slots, Storage::kStaged, &Slot::storage) == 0) {
+      try_chunk(extent);
       return best_;
     }
-    const std::vector<int64_t> heights = piece_sizes(extent[kY]), widths = piece_sizes(extent[kX]);
+    const std::vector<int64_t> heights = cut_sizes(extent[kY]), widths = cut_sizes(extent[kX]);
     Descent along_c(1);
-    for (const int64_t c : piece_sizes(extent[kC], model_.hardware().columns)) {
+    for (const int64_t c : cut_sizes(extent[kC], model_.hardware().columns)) {
       Descent along_x(1);
       for (const int64_t x : widths) {
         Descent along_y(2);
         for (const int64_t y : heights) {
-          if (!along_y.go_on(try_tile({y, x, c}))) break;
+          if (!along_y.go_on(try_chunk({y, x, c}))) break;
         }
         if (is_near_limit()) return best_;
         if (!along_x.go_on(along_y.best())) break;
@@ -50,7 +50,7 @@ class TileSearch {
   }
 
  private:
-  LayerPlan& plan() { return group_.plans.front(); }
+  LayerPlan& plan() { return cascade_.plans.front(); }
 
   bool is_near_limit() {
     const int64_t least = model_.least_cycles(index_);
@@ -59,12 +59,12 @@ class TileSearch {
 
   bool fits(const Extent& taps) {
     cut(plan().taps, layer_.taps(), taps);
-    return model_.evaluate(group_, room_);
+    return model_.evaluate(cascade_, room_);
   }
 
-  // Halves the taps, outermost axis first, until the tile fits.
-  bool fits_in_parts(const Extent& tile) {
-    if (plan().slots.front().home != Home::kStaged || !model_.can_split_taps(index_, tile))
+  // Halves the taps, outermost axis first, until the chunk fits.
+  bool fits_in_parts(const Extent& chunk) {
+    if (plan().slots.front().storage != Storage::kStaged || !model_.can_split_taps(index_, chunk))
       return false;
     Extent taps = layer_.taps();
     for (const int axis : kAxes) {
@@ -78,25 +78,25 @@ class TileSearch {
     return false;
   }
 
-  std::optional<Descent::Outcome> try_tile(const Extent& tile) {
-    cut(plan().outputs, layer_.output.extent, tile);
-    if (!fits(layer_.taps()) && !fits_in_parts(tile)) return std::nullopt;
-    if (!best_ || group_.cycles < best_->cycles) best_ = group_;
-    return Descent::Outcome{group_.cycles, group_.blocks};
+  std::optional<Descent::Outcome> try_chunk(const Extent& chunk) {
+    cut(plan().outputs, layer_.output.extent, chunk);
+    if (!fits(layer_.taps()) && !fits_in_parts(chunk)) return std::nullopt;
+    if (!best_ || cascade_.cycles < best_->cycles) best_ = cascade_;
+    return Descent::Outcome{cascade_.cycles, cascade_.blocks};
   }
 
-  GroupPlan group_;
+  CascadePlan cascade_;
   const Room& room_;
   CostModel& model_;
   size_t index_;
   const Layer& layer_;
-  std::optional<GroupPlan> best_;
+  std::optional<CascadePlan> best_;
 };
 
 }  // namespace
 
-std::optional<GroupPlan> search_tiles(GroupPlan group, const Room& room, CostModel& model) {
-  return TileSearch(std::move(group), room, model).run();
+std::optional<CascadePlan> search_chunks(CascadePlan cascade, const Room& room, CostModel& model) {
+  return ChunkSearch(std::move(cascade), room, model).run();
 }
 
 }  // namespace systolix
