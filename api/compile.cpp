@@ -1,22 +1,41 @@
 #include "api/compile.h"
 
+#include "api/stages.h"
 #include "backend/build_program.h"
+#include "core/ir/graph_text.h"
+#include "core/ir/verify.h"
 #include "core/program/program_file.h"
-#include "frontend/passes/simplify.h"
+#include "frontend/passes/passes.h"
+#include "scheduler/lowering/lower.h"
+#include "scheduler/lowering/passes.h"
 #include "scheduler/schedule.h"
 
 namespace systolix {
 
-Program compile(const Graph& imported, const Target& target) {
-  const Graph graph = simplify(imported);
-  const Schedule schedule = make_schedule(graph, imported.tensors.size(), target);
+Program compile(const Graph& imported, const Target& target, const CompileOptions& options) {
+  Stages stages(options);
+
+  verify(imported);  // the caller may have built it, so a fault here is not the compiler's
+  Graph graph = imported;
+  stages.reach("imported", graph);
+  for (const GraphPass& pass : kGraphPasses) {
+    pass.run(graph);
+    stages.reach(pass.name, graph);
+  }
+
+  Network network = lower(graph, imported.tensors.size(), target.hardware);
+  for (const NetworkPass& pass : kNetworkPasses) pass.run(network, target.hardware);
+
+  const Schedule schedule = make_schedule(graph, std::move(network), target);
+
   Program program = build_program(imported, graph, schedule, target);
   check_program(program);  // a model can outgrow the address space
   return program;
 }
 
 Program compile_and_reload(const Graph& imported, const Target& target) {
-  return deserialize_program(serialize_program(compile(imported, target)));
+  const CompileOptions checked{.show_stage = {}, .checks_stages = true};
+  return deserialize_program(serialize_program(compile(imported, target, checked)));
 }
 
 }  // namespace systolix

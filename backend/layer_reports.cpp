@@ -1,6 +1,6 @@
 #include "backend/layer_reports.h"
 
-#include <algorithm>
+#include <set>
 
 namespace systolix {
 
@@ -12,9 +12,10 @@ LayerReports::LayerReports(const Graph& imported, const Graph& graph, const Netw
       line = static_cast<int32_t>(lines_.size());
       LayerInfo& info = lines_.emplace_back();
       const Report& report = network.reports[layer->report];
+      std::set<int32_t> origins;
       for (const int index : report) {
         const int32_t origin = graph.operators[index].origin;
-        if (std::ranges::count(info.operators, origin, &ModelOperator::index) > 0) continue;
+        if (!origins.insert(origin).second) continue;
         info.operators.push_back({origin, std::string(name_of(imported.operators[origin].kind))});
       }
       const Operator& main = graph.operators[report.front()];

@@ -110,8 +110,15 @@ uint64_t integer_function(OpKind kind, int64_t a, int64_t b) {
       return a != 0 && b != 0 ? 1 : 0;
     case OpKind::kLogicalOr:
       return a != 0 || b != 0 ? 1 : 0;
-    default:
+    case OpKind::kEqual:
+    case OpKind::kNotEqual:
+    case OpKind::kLess:
+    case OpKind::kLessEqual:
+    case OpKind::kGreater:
+    case OpKind::kGreaterEqual:
       return compare(kind, a, b) ? 1 : 0;
+    default:
+      fail_internal("{} is no function of two integers", name_of(kind));
   }
 }
 
@@ -177,9 +184,16 @@ auto with_function(const BinaryParams& p, const Use& use) {
     case OpKind::kFloorMod:
       return use(
           [=](int a, int b) { return static_cast<int32_t>(integer_function(p.kind, a, b)); });
-    default:
+    case OpKind::kEqual:
+    case OpKind::kNotEqual:
+    case OpKind::kLess:
+    case OpKind::kLessEqual:
+    case OpKind::kGreater:
+    case OpKind::kGreaterEqual:
       return use_centered(
           [=](int x, int y) { return compare(p.kind, p.left.scaled(x), p.right.scaled(y)); });
+    default:
+      fail_internal("{} is no function of two 8-bit numbers", name_of(p.kind));
   }
 }
 

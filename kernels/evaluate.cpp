@@ -48,7 +48,7 @@ std::vector<Value> evaluate(const Graph& graph, const Operator& op, std::span<co
       return {evaluate_normalization(graph, op, inputs[0])};
     case OpFamily::kResize:
       if (op.kind == OpKind::kResizeBilinear) return {evaluate_bilinear(graph, op, inputs[0])};
-      [[fallthrough]];
+      return evaluate_move(graph, op, inputs);
     case OpFamily::kMove:
       return evaluate_move(graph, op, inputs);
     case OpFamily::kReshape:

@@ -275,9 +275,13 @@ CopyList describe(const Graph& graph, const Operator& op, const Value& indices) 
       return gather_copies(input, indices, op);
     case OpKind::kGatherNd:
       return gather_nd_copies(input, indices, op);
-    default:
-      SYSTOLIX_CHECK(family_of(op.kind) == OpFamily::kReshape, "{} is no move", name_of(op.kind));
+    case OpKind::kReshape:
+    case OpKind::kSqueeze:
+    case OpKind::kExpandDims:
+    case OpKind::kDensify:
       return {strided_read(output, strides_of(output))};
+    default:
+      fail_internal("{} is no move", name_of(op.kind));
   }
 }
 
@@ -325,7 +329,8 @@ bool is_move(const Graph& graph, const Operator& op) {
     if (needs_rescaling(graph, op, i)) return false;
   }
   const OpFamily family = family_of(op.kind);
-  return family == OpFamily::kMove || family == OpFamily::kReshape || family == OpFamily::kResize;
+  return family == OpFamily::kMove || family == OpFamily::kReshape ||
+         op.kind == OpKind::kResizeNearestNeighbor;
 }
 
 CopyList block_copies(const Graph& graph, const Operator& op) {

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "core/ir/quantized.h"
+#include "core/support/error.h"
 #include "kernels/elements.h"
 #include "kernels/fixed_point.h"
 
@@ -133,10 +134,18 @@ void for_each_row(std::vector<T>& elements, size_t length, const Action& action)
 Value normalize_reals(const Operator& op, std::span<const float> input, const Tensor& output) {
   std::vector<float> elements(input.begin(), input.end());
   for_each_row(elements, output.shape.back(), [&](RealRow row) {
-    if (op.kind == OpKind::kSoftmax) return softmax(row, op.get<SoftmaxOptions>().beta);
-    if (op.kind == OpKind::kLogSoftmax) return log_softmax(row);
-    if (op.kind == OpKind::kL2Normalization) return l2_normalize(row);
-    normalize_response(row, op.get<ResponseNormOptions>());
+    switch (op.kind) {
+      case OpKind::kSoftmax:
+        return softmax(row, op.get<SoftmaxOptions>().beta);
+      case OpKind::kLogSoftmax:
+        return log_softmax(row);
+      case OpKind::kL2Normalization:
+        return l2_normalize(row);
+      case OpKind::kLocalResponseNormalization:
+        return normalize_response(row, op.get<ResponseNormOptions>());
+      default:
+        fail_internal("{} is no normalization of reals", name_of(op.kind));
+    }
   });
   return make_value(output, std::move(elements));
 }
@@ -152,12 +161,14 @@ Value evaluate_normalization(const Graph& graph, const Operator& op, const Value
   const Range range = range_of(output.type);
   if (op.kind == OpKind::kL2Normalization) {
     for_each_row(elements, length, [&](QuantizedRow row) { l2_normalize(row, range); });
+  } else if (op.kind == OpKind::kSoftmax) {
+    const QuantizedSoftmax kernel(graph.input(op).scale(), op.get<SoftmaxOptions>().beta, range);
+    for_each_row(elements, length, [&](QuantizedRow row) { kernel.softmax(row); });
+  } else if (op.kind == OpKind::kLogSoftmax) {
+    const QuantizedSoftmax kernel(graph.input(op).scale(), 1, range);
+    for_each_row(elements, length, [&](QuantizedRow row) { kernel.log_softmax(row); });
   } else {
-    const bool is_log = op.kind == OpKind::kLogSoftmax;
-    const QuantizedSoftmax kernel(graph.input(op).scale(),
-                                  is_log ? 1 : op.get<SoftmaxOptions>().beta, range);
-    for_each_row(elements, length,
-                 [&](QuantizedRow row) { is_log ? kernel.log_softmax(row) : kernel.softmax(row); });
+    fail_internal("{} is no normalization of 8-bit numbers", name_of(op.kind));
   }
   return make_value(output, map_to<uint8_t>(elements, [](int16_t x) { return x; }));
 }

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "core/ir/quantized.h"
+#include "core/support/error.h"
 #include "kernels/elements.h"
 #include "kernels/unary.h"
 
@@ -55,17 +56,27 @@ Value pool(const Graph& graph, const Operator& op, std::span<const In> input, To
 }
 
 Value pool_floats(const Graph& graph, const Operator& op, std::span<const float> input) {
-  const bool is_max = op.kind == OpKind::kMaxPool2d;
-  const bool is_l2 = op.kind == OpKind::kL2Pool2d;
-  return pool<float>(
-      graph, op, input, is_max ? std::numeric_limits<float>::lowest() : 0.0F,
-      [&](float total, float x) {
-        return is_max ? std::max(total, x) : total + (is_l2 ? x * x : x);
-      },
-      [&](float total, int64_t taps) {
-        const float mean = total / static_cast<float>(taps);
-        return activate(op.activation, is_max ? total : is_l2 ? std::sqrt(mean) : mean);
-      });
+  const auto mean = [](float total, int64_t taps) { return total / static_cast<float>(taps); };
+  const auto run = [&](float initial, const auto& combine, const auto& finish) {
+    return pool<float>(graph, op, input, initial, combine, [&](float total, int64_t taps) {
+      return activate(op.activation, finish(total, taps));
+    });
+  };
+  switch (op.kind) {
+    case OpKind::kAveragePool2d:
+      return run(0, std::plus(), mean);
+    case OpKind::kMaxPool2d:
+      return run(
+          std::numeric_limits<float>::lowest(),
+          [](float total, float x) { return std::max(total, x); },
+          [](float total, int64_t /*taps*/) { return total; });
+    case OpKind::kL2Pool2d:
+      return run(
+          0, [](float total, float x) { return total + x * x; },
+          [&](float total, int64_t taps) { return std::sqrt(mean(total, taps)); });
+    default:
+      fail_internal("{} is no pool of reals", name_of(op.kind));
+  }
 }
 
 }  // namespace
@@ -77,15 +88,19 @@ Value evaluate_pool(const Graph& graph, const Operator& op, const Value& input) 
   const Range range =
       activation_range(op.activation, output.type, output.scale(), output.zero_point());
   const std::vector<int16_t> stored = centered(input, 0);
-  if (op.kind == OpKind::kMaxPool2d) {
-    return pool<uint8_t>(
-        graph, op, std::span(stored), std::numeric_limits<int16_t>::min(),
-        [](int16_t total, int16_t x) { return std::max(total, x); },
-        [&](int16_t total, int64_t /*taps*/) { return range.clamp(total); });
+  switch (op.kind) {
+    case OpKind::kAveragePool2d:
+      return pool<uint8_t>(
+          graph, op, std::span(stored), int64_t{0}, std::plus(),
+          [&](int64_t total, int64_t taps) { return range.clamp(pool_average(total, taps)); });
+    case OpKind::kMaxPool2d:
+      return pool<uint8_t>(
+          graph, op, std::span(stored), std::numeric_limits<int16_t>::min(),
+          [](int16_t total, int16_t x) { return std::max(total, x); },
+          [&](int16_t total, int64_t /*taps*/) { return range.clamp(total); });
+    default:
+      fail_internal("{} is no pool of 8-bit numbers", name_of(op.kind));
   }
-  return pool<uint8_t>(
-      graph, op, std::span(stored), int64_t{0}, std::plus(),
-      [&](int64_t total, int64_t taps) { return range.clamp(pool_average(total, taps)); });
 }
 
 }  // namespace systolix

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/support/error.h"
 #include "kernels/block_copy.h"
 #include "kernels/dot_product.h"
 #include "kernels/elements.h"
@@ -274,8 +275,10 @@ Value evaluate_product(const Graph& graph, const Operator& op, std::span<const V
   } else if (op.kind == OpKind::kDepthwiseConv2d) {
     input.value = repeat_channels(input.value, shape[3]);
     convolve_depthwise(graph, op, input, weights, output);
-  } else {
+  } else if (op.kind == OpKind::kConv2d || op.kind == OpKind::kTransposeConv) {
     convolve(graph, op, input, weights, output);
+  } else {
+    fail_internal("{} is no product", name_of(op.kind));
   }
   return output.finish();
 }

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "core/ir/shapes.h"
+#include "core/support/error.h"
 #include "kernels/block_copy.h"
 #include "kernels/elements.h"
 
@@ -106,6 +107,8 @@ Value find_extremes(OpKind kind, const Value& rows, const Tensor& output) {
 }  // namespace
 
 SumParams sum_params(const Graph& graph, const Operator& op) {
+  SYSTOLIX_CHECK(op.kind == OpKind::kSum || op.kind == OpKind::kMean || op.kind == OpKind::kAddN,
+                 "{} is no sum", name_of(op.kind));
   const Tensor& input = graph.input(op);
   const Tensor& output = graph.output(op);
   const int64_t count =
@@ -122,9 +125,19 @@ SumParams sum_params(const Graph& graph, const Operator& op) {
 
 Value evaluate_reduction(const Graph& graph, const Operator& op, const Value& input) {
   const Value rows = gather_rows(input, reduced_axes(op));
-  const bool folds =
-      op.kind == OpKind::kMean || op.kind == OpKind::kSum || op.kind == OpKind::kReduceProd;
-  return folds ? fold_rows(graph, op, rows) : find_extremes(op.kind, rows, graph.output(op));
+  switch (op.kind) {
+    case OpKind::kMean:
+    case OpKind::kSum:
+    case OpKind::kReduceProd:
+      return fold_rows(graph, op, rows);
+    case OpKind::kReduceMax:
+    case OpKind::kReduceMin:
+    case OpKind::kArgMax:
+    case OpKind::kArgMin:
+      return find_extremes(op.kind, rows, graph.output(op));
+    default:
+      fail_internal("{} is no reduction", name_of(op.kind));
+  }
 }
 
 Value evaluate_add_n(const Graph& graph, const Operator& op, std::span<const Value> inputs) {

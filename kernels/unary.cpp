@@ -277,11 +277,20 @@ LookupTable unary_table(const Graph& graph, const Operator& op) {
     case OpKind::kGelu:
     case OpKind::kExp:
       return build.in_reals([&](float x) { return real_function(op, x); });
-    default:
+    case OpKind::kSqrt:
+    case OpKind::kNeg:
+    case OpKind::kSquare:
+    case OpKind::kSin:
+    case OpKind::kCos:
+    case OpKind::kFloor:
+    case OpKind::kCeil:
+    case OpKind::kRound:
       // TFLite has no 8-bit kernel. Converters put DEQUANTIZE and QUANTIZE around the float one.
       return tabulate(input.type, [&](int32_t x) {
         return quantize(output, real_function(op, dequantize(input, x)));
       });
+    default:
+      fail_internal("{} is no function of an 8-bit number", name_of(op.kind));
   }
 }
 

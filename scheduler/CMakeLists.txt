@@ -1,4 +1,5 @@
 add_library(systolix_scheduler
+  byte_set.cpp
   emit_operations.cpp
   layer.cpp
   layers/channelwise.cpp
@@ -27,6 +28,7 @@ add_library(systolix_scheduler
   planning/allocator.cpp
   planning/cost_model.cpp
   planning/divider.cpp
+  planning/live_residents.cpp
   planning/planner.cpp
   planning/residency.cpp
   planning/room.cpp

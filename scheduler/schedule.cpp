@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "scheduler/lowering/lower.h"
 #include "scheduler/planning/allocator.h"
 #include "scheduler/planning/planner.h"
 
@@ -73,15 +72,15 @@ void place_external(const Graph& graph, Schedule& schedule) {
 }  // namespace
 
 const SegmentPlan* Schedule::segment_of(int turn) const {
-  const auto segment = std::ranges::find(segments, turn, [&](const SegmentPlan& each) {
+  const auto found = std::ranges::equal_range(segments, turn, {}, [&](const SegmentPlan& each) {
     return network.layers[each.cascades.front().layers.begin]->turn;
   });
-  return segment == segments.end() ? nullptr : &*segment;
+  return found.empty() ? nullptr : &found.front();
 }
 
-Schedule make_schedule(const Graph& graph, size_t model_tensors, const Target& target) {
+Schedule make_schedule(const Graph& graph, Network network, const Target& target) {
   Schedule schedule;
-  schedule.network = lower(graph, model_tensors, target.hardware);
+  schedule.network = std::move(network);
   schedule.segments = plan_segments(schedule.network, target);
   place_external(graph, schedule);
   return schedule;

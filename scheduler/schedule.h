@@ -20,8 +20,8 @@ struct Schedule {
   const SegmentPlan* segment_of(int turn) const;  // null if the turn has no layers
 };
 
-// The graph is simplified, and its tensors from `model_tensors` on were made by rewrites.
-Schedule make_schedule(const Graph& graph, size_t model_tensors, const Target& target);
+// Plans each segment, and gives the buffers their homes. `network` was lowered from `graph`.
+Schedule make_schedule(const Graph& graph, Network network, const Target& target);
 
 // Receives a segment's instructions, without tokens, in an order that is right if each finishes
 // before the next starts.

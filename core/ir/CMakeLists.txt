@@ -1,6 +1,7 @@
 add_library(systolix_ir
   graph.cpp
   graph_format.cpp
+  graph_text.cpp
   move_shapes.cpp
   op_kind.cpp
   options_codec.cpp

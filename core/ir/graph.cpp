@@ -59,6 +59,7 @@ int64_t mac_count(const Graph& graph, const Operator& op) {
       return graph.output(op).elements() * left.shape[depth_axis];
     }
     default:
+      SYSTOLIX_CHECK(family_of(op.kind) != OpFamily::kProduct, "{} has no count", name_of(op.kind));
       return 0;
   }
 }

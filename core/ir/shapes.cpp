@@ -8,6 +8,10 @@
 namespace systolix {
 namespace {
 
+[[noreturn]] void fail_without_rule(const Operator& op) {
+  fail_internal("{} has no shape rule", name_of(op.kind));
+}
+
 const Shape& rank4(const Tensor& tensor) {
   require(tensor.rank() == 4, "needs 4 axes, but '{}' is {}", tensor.name, to_string(tensor.shape));
   return tensor.shape;
@@ -105,6 +109,7 @@ Shape generated_shape(const Graph& graph, const Operator& op) {
   if (op.kind == OpKind::kShape) return {input.rank()};
   if (op.kind == OpKind::kRank) return {};
   if (op.kind == OpKind::kZerosLike) return input.shape;
+  if (op.kind != OpKind::kFill && op.kind != OpKind::kRange) fail_without_rule(op);
   for (const TensorId id : op.inputs) require(graph.tensors[id].elements() == 1, "needs scalars");
   return graph.output(op).shape;
 }
@@ -115,7 +120,11 @@ Shape single_output_shape(const Graph& graph, const Operator& op) {
     case OpFamily::kProduct:
       if (op.kind == OpKind::kFullyConnected) return fully_connected_shape(graph, op);
       if (op.kind == OpKind::kBatchMatMul) return matmul_shape(graph, op);
-      return convolution_shape(graph, op);
+      if (op.kind == OpKind::kConv2d || op.kind == OpKind::kDepthwiseConv2d ||
+          op.kind == OpKind::kTransposeConv) {
+        return convolution_shape(graph, op);
+      }
+      break;
     case OpFamily::kPool:
     case OpFamily::kResize:
       return image_shape(graph, op, rank4(input)[3]);
@@ -130,9 +139,16 @@ Shape single_output_shape(const Graph& graph, const Operator& op) {
       return graph.output(op).shape;
     case OpFamily::kGenerator:
       return generated_shape(graph, op);
-    default:
+    case OpFamily::kUnary:
+    case OpFamily::kBinary:
+    case OpFamily::kComparison:
+    case OpFamily::kAddN:
+    case OpFamily::kSelect:
       return elementwise_shape(graph, op);
+    case OpFamily::kMove:
+      break;
   }
+  fail_without_rule(op);
 }
 
 }  // namespace

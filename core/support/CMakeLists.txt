@@ -8,6 +8,7 @@ add_library(systolix_support
   process.cpp
   temporary_folder.cpp
   text.cpp
+  text_keys.cpp
   text_line.cpp
   yaml.cpp
 )

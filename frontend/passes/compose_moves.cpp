@@ -13,10 +13,11 @@ namespace {
 
 using Loop = BlockCopy::Loop;
 
-// `reader` with `view`, the one copy that makes its input, worked into it.
+// One copy that does the work of two: `view` makes a tensor, and `reader` reads that tensor.
 //
-// The loops of `view` write a dense tensor, so they are the digits of its addresses. The result is
-// again a strided copy if each loop of `reader` moves one digit, and no digit ever carries.
+// `view` writes its tensor densely, so an offset in it is a mixed-radix number with one digit for
+// each loop. In a [3,4] tensor, offset 6 has the digits 1 and 2. The two copies compose if each
+// loop of `reader` changes just one digit, and no digit ever carries into the next.
 std::optional<BlockCopy> read_through(BlockCopy reader, const BlockCopy& view) {
   std::vector<int64_t> lowest;
   int64_t offset = view.source_offset;
@@ -53,54 +54,83 @@ std::optional<BlockCopy> read_through(BlockCopy reader, const BlockCopy& view) {
   return reader.loops.size() <= kMaxRank ? std::optional(reader) : std::nullopt;
 }
 
-// Lets all readers of `tensor` read `source` through `view`, or changes nothing.
-void bypass(Graph& graph, const TensorUse& use, TensorId tensor, TensorId source,
-            const BlockCopy& view) {
-  std::vector<std::pair<int, Operator>> rewritten;
-  int64_t elements_read = 0;
-  for (const int index : use.consumers) {
-    const Operator& reader = graph.operators[index];
-    if (!is_move(graph, reader)) return;
-    if (!rewritten.empty() && rewritten.back().first == index) continue;
-    CopyList copies = block_copies(graph, reader);
-    for (BlockCopy& copy : copies) {
-      if (copy.input == BlockCopy::kFill || reader.inputs[copy.input] != tensor) continue;
-      std::optional<BlockCopy> composed = read_through(copy, view);
-      if (!composed) return;
-      copy = std::move(*composed);
-      elements_read += element_count(copy);
+class Composer {
+ public:
+  explicit Composer(Graph& graph)
+      : graph_(graph),
+        uses_(find_uses(graph)),
+        copies_(graph.operators.size()),
+        readers_(graph.tensors.size()),
+        sources_(graph.tensors.size()) {
+    for (size_t i = 0; i < graph.operators.size(); ++i) {
+      const Operator& op = graph.operators[i];
+      if (!is_move(graph, op)) continue;
+      for (BlockCopy& copy : copies_[i].emplace(block_copies(graph, op))) {
+        if (copy.input != BlockCopy::kFill) readers_[op.inputs[copy.input]].push_back(&copy);
+      }
     }
-    // A gather's indices are now in the copies.
-    std::vector<TensorId> inputs = reader.inputs;
-    if (reader.kind == OpKind::kGather || reader.kind == OpKind::kGatherNd) inputs.resize(1);
-    std::ranges::replace(inputs, tensor, source);
-    rewritten.emplace_back(
-        index, make_operator(OpKind::kCopy, inputs, reader.outputs, reader, std::move(copies)));
   }
 
-  // A copy that hops between elements is slow, and is better done once than repeated.
-  const bool hops = !view.loops.empty() && std::abs(view.loops.back().source_stride) > 1;
-  if (hops && elements_read > element_count(view)) return;
-  for (auto& [index, op] : rewritten) graph.operators[index] = std::move(op);
-}
+  void run() {
+    for (size_t i = 0; i < graph_.operators.size(); ++i) {
+      if (!copies_[i]) continue;
+      Operator& op = graph_.operators[i];
+      redirect(op, *copies_[i]);
+      for (const BlockCopy& copy : *copies_[i]) {
+        if (is_view(op, copy)) bypass(op.outputs[copy.output], op.inputs[copy.input], copy);
+      }
+    }
+  }
+
+ private:
+  // Whether the copy makes all of a tensor that only moves read, and is more than a reshape.
+  bool is_view(const Operator& op, const BlockCopy& copy) const {
+    const TensorId tensor = op.outputs[copy.output];
+    const int64_t count = element_count(copy);
+    return copy.input != BlockCopy::kFill && count == graph_.tensors[tensor].elements() &&
+           !(is_sequential(copy) && count == graph_.input(op, copy.input).elements()) &&
+           !uses_[tensor].is_output &&
+           std::ranges::all_of(uses_[tensor].consumers,
+                               [&](int reader) { return copies_[reader].has_value(); });
+  }
+
+  // Lets all the copies that read `tensor` read `source` through `view`, or changes nothing.
+  void bypass(TensorId tensor, TensorId source, const BlockCopy& view) {
+    CopyList composed;
+    int64_t elements_read = 0;
+    for (const BlockCopy* reader : readers_[tensor]) {
+      std::optional<BlockCopy> copy = read_through(*reader, view);
+      if (!copy) return;
+      elements_read += element_count(*copy);
+      composed.push_back(std::move(*copy));
+    }
+    // A copy that hops between elements is slow, and is better done once than repeated.
+    const bool hops = !view.loops.empty() && std::abs(view.loops.back().source_stride) > 1;
+    if (hops && elements_read > element_count(view)) return;
+    for (size_t i = 0; i < composed.size(); ++i) *readers_[tensor][i] = std::move(composed[i]);
+    sources_[tensor] = source;
+  }
+
+  // A move with a bypassed input becomes a COPY of the sources.
+  void redirect(Operator& op, const CopyList& copies) const {
+    if (std::ranges::none_of(op.inputs, [&](TensorId id) { return sources_[id].has_value(); }))
+      return;
+    std::vector<TensorId> inputs = op.inputs;
+    // A gather's indices are now in the copies.
+    if (op.kind == OpKind::kGather || op.kind == OpKind::kGatherNd) inputs.resize(1);
+    for (TensorId& id : inputs) id = sources_[id].value_or(id);
+    op = make_operator(OpKind::kCopy, std::move(inputs), op.outputs, op, copies);
+  }
+
+  Graph& graph_;
+  std::vector<TensorUse> uses_;
+  std::vector<std::optional<CopyList>> copies_;   // of each operator that is a move
+  std::vector<std::vector<BlockCopy*>> readers_;  // those of the copies that read each tensor
+  std::vector<std::optional<TensorId>> sources_;  // what they read instead, once it is bypassed
+};
 
 }  // namespace
 
-void compose_moves(Graph& graph) {
-  const std::vector<TensorUse> uses = find_uses(graph);
-  for (const Operator& op : graph.operators) {
-    if (!is_move(graph, op)) continue;
-    for (const BlockCopy& copy : block_copies(graph, op)) {
-      const TensorId tensor = op.outputs[copy.output];
-      const int64_t count = element_count(copy);
-      if (copy.input == BlockCopy::kFill || count != graph.tensors[tensor].elements() ||
-          uses[tensor].is_output)
-        continue;
-      const bool is_reshape =
-          is_sequential(copy) && count == graph.input(op, copy.input).elements();
-      if (!is_reshape) bypass(graph, uses[tensor], tensor, op.inputs[copy.input], copy);
-    }
-  }
-}
+void compose_moves(Graph& graph) { Composer(graph).run(); }
 
 }  // namespace systolix

@@ -31,9 +31,9 @@ bool always_meets_input(const WindowAxis& axis, int64_t input_extent, int64_t ou
 
 // A maximum ignores padding that exceeds neither the data nor the pool's own lower bound, as long
 // as each window holds some data.
-bool pool_ignores(const Graph& graph, const std::vector<TensorUse>& uses, const Operator& pool,
+bool pool_ignores(const Graph& graph, const Producers& producers, const Operator& pool,
                   const Operator& pad, const Shape& image, int64_t fill) {
-  const Operator* source = producer_before_reshapes(graph, uses, pad.inputs[0]);
+  const Operator* source = producers[pad.inputs[0]];
   const bool is_lowest = fill <= lowest_result(graph, pool) ||
                          (source != nullptr && fill <= lowest_result(graph, *source));
   const auto& window = pool.get<Window>();
@@ -42,8 +42,7 @@ bool pool_ignores(const Graph& graph, const std::vector<TensorUse>& uses, const 
          always_meets_input(window.width, image[2], output[2]);
 }
 
-Replacement fold(Graph& graph, const std::vector<TensorUse>& uses, const Operator& pad,
-                 Operator op) {
+Replacement fold(Graph& graph, const Producers& producers, const Operator& pad, Operator op) {
   const std::optional<int64_t> fill = fill_of(graph, pad);
   const Shape& padded = graph.input(op).shape;
   const std::optional<ImageView> view = find_image_view(graph.output(pad).shape, padded);
@@ -57,7 +56,7 @@ Replacement fold(Graph& graph, const std::vector<TensorUse>& uses, const Operato
   window.height.padding += before[1];
   window.width.padding += before[2];
   const bool exact = op.kind == OpKind::kMaxPool2d
-                         ? pool_ignores(graph, uses, op, pad, image, *fill)
+                         ? pool_ignores(graph, producers, op, pad, image, *fill)
                          : fill == graph.input(op).zero_point();
   if (!exact) return {};
 
@@ -68,13 +67,13 @@ Replacement fold(Graph& graph, const std::vector<TensorUse>& uses, const Operato
 }  // namespace
 
 void fold_padding(Graph& graph) {
-  const std::vector<TensorUse> uses = find_uses(graph);
+  const Producers producers = producers_before_reshapes(graph);
   rewrite_operators(graph, [&](const Operator& op) -> Replacement {
     if (op.kind != OpKind::kConv2d && op.kind != OpKind::kDepthwiseConv2d &&
         op.kind != OpKind::kMaxPool2d)
       return {};
-    const Operator* producer = producer_before_reshapes(graph, uses, op.inputs[0]);
-    return producer == nullptr ? Replacement{} : fold(graph, uses, *producer, op);
+    const Operator* producer = producers[op.inputs[0]];
+    return producer == nullptr ? Replacement{} : fold(graph, producers, *producer, op);
   });
 }
 

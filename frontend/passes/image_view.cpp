@@ -16,14 +16,13 @@ std::optional<ImageView> find_image_view(const Shape& tensor, const Shape& image
   return std::nullopt;
 }
 
-const Operator* producer_before_reshapes(const Graph& graph, const std::vector<TensorUse>& uses,
-                                         TensorId id) {
-  while (const std::optional<int> index = uses[id].producer) {
-    const Operator& producer = graph.operators[*index];
-    if (family_of(producer.kind) != OpFamily::kReshape) return &producer;
-    id = producer.inputs[0];
+Producers producers_before_reshapes(const Graph& graph) {
+  Producers producers(graph.tensors.size());
+  for (const Operator& op : graph.operators) {
+    const bool reshapes = family_of(op.kind) == OpFamily::kReshape;
+    for (const TensorId id : op.outputs) producers[id] = reshapes ? producers[op.inputs[0]] : &op;
   }
-  return nullptr;
+  return producers;
 }
 
 }  // namespace systolix

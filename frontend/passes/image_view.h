@@ -19,8 +19,9 @@ struct ImageView {
 
 std::optional<ImageView> find_image_view(const Shape& tensor, const Shape& image);
 
-// The operator whose result reaches `id` through reshapes only; null for an input or a constant.
-const Operator* producer_before_reshapes(const Graph& graph, const std::vector<TensorUse>& uses,
-                                         TensorId id);
+// For each tensor, the operator whose result reaches it through reshapes only; null for an input or
+// a constant.
+using Producers = std::vector<const Operator*>;
+Producers producers_before_reshapes(const Graph& graph);
 
 }  // namespace systolix

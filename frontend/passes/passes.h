@@ -1,5 +1,8 @@
-// The graph rewrites, one file each. All are exact; frontend/passes/simplify.cpp gives their order.
+// The graph rewrites, one file each. None changes a result.
 #pragma once
+
+#include <array>
+#include <string_view>
 
 #include "core/ir/graph.h"
 
@@ -44,5 +47,33 @@ void compose_moves(Graph& graph);
 
 // Moves that keep the order of the bytes become RESHAPE. Chains of those become one, or none.
 void simplify_reshapes(Graph& graph);
+
+struct GraphPass {
+  std::string_view name;
+  void (*rewrite)(Graph&);
+
+  // A rewrite may leave dead operators behind, and the next one counts on there being none.
+  void run(Graph& graph) const {
+    rewrite(graph);
+    remove_dead_code(graph);
+  }
+};
+
+// In the order of running.
+inline constexpr std::array<GraphPass, 12> kGraphPasses{{
+    {"remove_dead_code", remove_dead_code},
+    {"fold_constants", fold_constants},  // early, since the others look for constant operands
+    {"matmul_to_fully_connected", matmul_to_fully_connected},
+    {"depthwise_to_convolution", depthwise_to_convolution},
+    {"restore_dilation", restore_dilation},
+    {"separate_rescaling", separate_rescaling},
+    {"requantize_add_n", requantize_add_n},
+    {"form_lookups", form_lookups},  // after the passes that make tables and reshapes
+    {"add_n_to_sum", add_n_to_sum},
+    {"fold_padding",
+     fold_padding},  // after restore_dilation, which can bring a PAD next to a window
+    {"compose_moves", compose_moves},  // after the passes that look for particular moves
+    {"simplify_reshapes", simplify_reshapes},
+}};
 
 }  // namespace systolix

@@ -64,14 +64,15 @@ Replacement merge(Graph& graph, const Operator& to_batch, Operator convolution,
 
 void restore_dilation(Graph& graph) {
   const std::vector<TensorUse> uses = find_uses(graph);
+  const Producers producers = producers_before_reshapes(graph);
   rewrite_operators(graph, [&](const Operator& op) -> Replacement {
     if (op.kind != OpKind::kBatchToSpaceNd) return {};
-    const Operator* convolution = producer_before_reshapes(graph, uses, op.inputs[0]);
+    const Operator* convolution = producers[op.inputs[0]];
     if (convolution == nullptr || !uses[convolution->outputs[0]].has_one_reader() ||
         (convolution->kind != OpKind::kConv2d && convolution->kind != OpKind::kDepthwiseConv2d)) {
       return {};
     }
-    const Operator* to_batch = producer_before_reshapes(graph, uses, convolution->inputs[0]);
+    const Operator* to_batch = producers[convolution->inputs[0]];
     if (to_batch == nullptr || to_batch->kind != OpKind::kSpaceToBatchNd) return {};
     return merge(graph, *to_batch, *convolution, op);
   });

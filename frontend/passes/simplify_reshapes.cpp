@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <numeric>
 #include <optional>
 
@@ -25,28 +24,36 @@ bool is_idle_reshape(const Graph& graph, const Operator& op) {
          graph.input(op).quantization == graph.output(op).quantization;
 }
 
-// Where a reshape changes nothing, its producer can write its result. That is worth doing for an
-// output, which saves a copy, and for the older tensor, which is the one that the model knows.
+// Each tensor's own id, as the start of a map between tensors.
+std::vector<TensorId> all_tensors(const Graph& graph) {
+  std::vector<TensorId> ids(graph.tensors.size());
+  std::iota(ids.begin(), ids.end(), 0);
+  return ids;
+}
+
+// Where a reshape changes nothing, the operator before it can write the reshape's result. That is
+// worth doing if the result is an output, which saves a copy, or is the older of the two tensors,
+// which is the one that the model knows.
 void write_results_directly(Graph& graph) {
   const std::vector<TensorUse> uses = find_uses(graph);
+  std::vector<TensorId*> written_by(graph.tensors.size());  // each one's place among the outputs
   for (Operator& op : graph.operators) {
+    for (TensorId& id : op.outputs) written_by[id] = &id;
     if (!is_idle_reshape(graph, op)) continue;
-    const TensorUse& use = uses[op.inputs[0]];
-    if (!use.producer || !use.has_one_reader() ||
-        !(uses[op.outputs[0]].is_output || op.outputs[0] < op.inputs[0]))
+    const TensorId input = op.inputs[0], output = op.outputs[0];
+    if (written_by[input] == nullptr || !uses[input].has_one_reader() ||
+        !(uses[output].is_output || output < input))
       continue;
-    std::ranges::replace(graph.operators[*use.producer].outputs, op.inputs[0], op.outputs[0]);
-    std::swap(op.inputs, op.outputs);  // now dead
+    *written_by[input] = output;
+    std::swap(op.inputs[0], op.outputs[0]);  // now dead
   }
 }
 
 void read_past_idle_reshapes(Graph& graph) {
-  const std::vector<TensorUse> uses = find_uses(graph);
-  for (const Operator& op : graph.operators) {
-    if (!is_idle_reshape(graph, op)) continue;
-    for (const int reader : uses[op.outputs[0]].consumers) {
-      std::ranges::replace(graph.operators[reader].inputs, op.outputs[0], op.inputs[0]);
-    }
+  std::vector<TensorId> source = all_tensors(graph);
+  for (Operator& op : graph.operators) {
+    for (TensorId& id : op.inputs) id = source[id];
+    if (is_idle_reshape(graph, op)) source[op.outputs[0]] = op.inputs[0];
   }
 }
 
@@ -54,8 +61,7 @@ void read_past_idle_reshapes(Graph& graph) {
 
 void simplify_reshapes(Graph& graph) {
   // For each tensor, the first one that holds the same bytes.
-  std::vector<TensorId> original(graph.tensors.size());
-  std::iota(original.begin(), original.end(), 0);
+  std::vector<TensorId> original = all_tensors(graph);
   for (Operator& op : graph.operators) {
     if (const std::optional<TensorId> input = reshaped_input(graph, op)) {
       original[op.outputs[0]] = original[*input];

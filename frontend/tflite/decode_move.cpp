@@ -239,8 +239,12 @@ Shape output_shape(Decoder& d) {
     case OpKind::kReverseV2:
       d.op.options = Axes{resolve_axes(d.integers(1), d.operand(0).rank())};
       return {};
-    default:
+    case OpKind::kShape:
+    case OpKind::kRank:
+    case OpKind::kZerosLike:
       return {};
+    default:
+      fail_internal("{} has no decoder", name_of(d.op.kind));
   }
 }
 

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/support/arithmetic.h"
+#include "scheduler/heuristics.h"
 
 namespace systolix {
 
@@ -95,9 +96,10 @@ std::vector<Nest> Convolution::cheapest_nests(Part part, const Placed& destinati
   }
 
   // With more, a few pixels together can fill whole groups. Those left over go by themselves.
-  constexpr int64_t kMostPixels = 4;
+
   part.fold = hardware.columns / std::gcd(channels, hardware.columns);
-  if (part.fold > std::max<int64_t>(most, 1) && part.fold <= std::min(kMostPixels, plain.count_x)) {
+  if (part.fold > std::max<int64_t>(most, 1) &&
+      part.fold <= std::min(heuristics::kMostPixelsAcrossGroups, plain.count_x)) {
     Nest folded = plain;
     folded.spread_over_groups(part.fold * channels, hardware.columns);
     folded.count_x /= part.fold;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/support/error.h"
+#include "scheduler/heuristics.h"
 
 namespace systolix {
 namespace {
@@ -47,10 +48,10 @@ std::vector<Nest> with_sums_reused(const Nest& nest, const Hardware& hardware) {
     return {};
   }
   // More lines take longer to prepare, and fewer take more instructions.
-  constexpr int64_t kLeastSteps = 32;
+
   const int64_t steps =
-      std::clamp<int64_t>(std::llround(2 * std::sqrt(nest.count_y * nest.count_x)), kLeastSteps,
-                          hardware.accumulator_depth);
+      std::clamp<int64_t>(std::llround(2 * std::sqrt(nest.count_y * nest.count_x)),
+                          heuristics::kLeastReusedSteps, hardware.accumulator_depth);
   Nest sums = nest;
   sums.sweeps.pop_back();
   sums.finishes = false;

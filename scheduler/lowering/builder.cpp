@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <functional>
+#include <utility>
+
+#include "core/support/error.h"
 
 namespace systolix {
 namespace {
@@ -82,7 +85,11 @@ Builder::Builder(const Graph& graph, size_t model_tensors, const Hardware& hardw
 }
 
 void Builder::begin_operator(int index, int turn) {
-  operator_ = index;
+  model_outputs_.clear();
+  model_output_in_.clear();
+  for (const TensorId tensor : graph_.operators[index].outputs) {
+    if (std::cmp_less(tensor, model_tensors_)) model_outputs_.insert(tensor);
+  }
   turn_ = turn;
   network_.reports.push_back({index});
 }
@@ -94,6 +101,7 @@ BufferId Builder::buffer_of(TensorId tensor) {
     own_buffer =
         described.constant ? constant(*described.constant) : temporary(described.byte_size());
   }
+  if (model_outputs_.contains(tensor)) model_output_in_[*own_buffer] = tensor;
   return *own_buffer;
 }
 
@@ -112,11 +120,8 @@ void Builder::add(std::unique_ptr<Layer> layer, std::vector<View> inputs, const 
   layer->stage = std::move(stage);
   layer->turn = turn_;
   layer->report = static_cast<int>(network_.reports.size() - 1);
-  for (const TensorId tensor : graph_.operators[operator_].outputs) {
-    if (static_cast<size_t>(tensor) < model_tensors_ &&
-        network_.tensor_buffers[tensor] == output.buffer) {
-      layer->piece = ModelPiece{tensor, output};
-    }
+  if (const auto found = model_output_in_.find(output.buffer); found != model_output_in_.end()) {
+    layer->piece = ModelPiece{found->second, output};
   }
   network_.layers.push_back(std::move(layer));
 }
@@ -142,6 +147,10 @@ void Builder::add_lookup(BufferId input, BufferId output, const Shape& shape,
   stage.table = table;
   add_elementwise({Term{}}, {shape.begin(), shape.end()}, {{input, 0, strides_of(shape)}},
                   {output, 0, strides_of(shape)}, stage);
+}
+
+void fail_to_lower(const Operator& op) {
+  fail_internal("{} (operator {}) has no lowering", name_of(op.kind), op.origin);
 }
 
 Encoding encoding_of(const Tensor& tensor, int32_t zero_point) {

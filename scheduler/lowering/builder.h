@@ -1,7 +1,9 @@
 // What the lowerings of single operators share. Every tensor starts dense in a buffer of its own.
 #pragma once
 
+#include <map>
 #include <memory>
+#include <set>
 #include <vector>
 
 #include "core/ir/quantized.h"
@@ -48,7 +50,8 @@ class Builder {
   size_t model_tensors_;
   const Hardware& hardware_;
   Network& network_;
-  int operator_ = 0;
+  std::set<TensorId> model_outputs_;  // of the current operator: those that the model knows
+  std::map<BufferId, TensorId> model_output_in_;
   int turn_ = 0;
 };
 
@@ -57,6 +60,9 @@ inline Extent image_of(const Shape& nhwc) { return {nhwc[1], nhwc[2], nhwc[3]}; 
 // `zero_point` is a stored value of the tensor's type.
 Encoding encoding_of(const Tensor& tensor, int32_t zero_point);
 Finish finish_of(const Tensor& tensor, int32_t zero_point, Range range);
+
+// For an operator that placement.cpp sends to the accelerator, but that no lowering knows.
+[[noreturn]] void fail_to_lower(const Operator& op);
 
 void lower_product(Builder& builder, const Operator& op);
 void lower_binary(Builder& builder, const Operator& op);

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <set>
 
+#include "scheduler/heuristics.h"
 #include "scheduler/lowering/passes.h"
 
 namespace systolix {
@@ -74,7 +75,12 @@ int64_t run_of(const View& view) {
 class Elision {
  public:
   Elision(Network& network, const Hardware& hardware)
-      : network_(network), users_(find_users(network)), least_run_(hardware.columns / 2) {}
+      : network_(network), least_run_(heuristics::kShortestRunAfterElision.of(hardware.columns)) {
+    for (auto& [writers, readers] : find_users(network)) {
+      writers.insert(writers.end(), readers.begin(), readers.end());
+      users_.push_back(std::move(writers));
+    }
+  }
 
   void run() {
     std::set<TensorId> incomplete;
@@ -100,31 +106,30 @@ class Elision {
     const std::optional<Embedding> embedding = Embedding::of(own, other, buffer.bytes);
     if (!embedding) return false;
 
-    const BufferUsers& users = users_[own.buffer];
+    std::vector<size_t>& users = users_[own.buffer];
     std::vector<std::pair<View*, View>> changes;
-    for (const std::vector<size_t>* indices : {&users.writers, &users.readers}) {
-      for (const size_t index : *indices) {
-        Layer* layer = network_.layers[index].get();
-        if (layer == nullptr || layer == &copy) continue;
-        for (size_t operand = 0; operand < layer->operand_count(); ++operand) {
-          View& view = layer->operand(operand);
-          if (view.buffer != own.buffer) continue;
-          const std::optional<View> mapped = embedding->map(view);
-          if (!mapped || run_of(*mapped) < std::min(run_of(view), least_run_)) return false;
-          changes.emplace_back(&view, *mapped);
+    for (size_t& index : users) {
+      Layer* layer = network_.layers[index].get();
+      if (layer == nullptr || layer == &copy) continue;
+      for (size_t operand = 0; operand < layer->operand_count(); ++operand) {
+        View& view = layer->operand(operand);
+        if (view.buffer != own.buffer) continue;
+        const std::optional<View> mapped = embedding->map(view);
+        if (!mapped || run_of(*mapped) < std::min(run_of(view), least_run_)) {
+          std::swap(index, users.front());  // it is the likeliest to object to the next copy too
+          return false;
         }
+        changes.emplace_back(&view, *mapped);
       }
     }
     for (const auto& [view, mapped] : changes) *view = mapped;
-    BufferUsers& heirs = users_[other.buffer];
-    heirs.writers.insert(heirs.writers.end(), users.writers.begin(), users.writers.end());
-    heirs.readers.insert(heirs.readers.end(), users.readers.begin(), users.readers.end());
+    users_[other.buffer].insert(users_[other.buffer].end(), users.begin(), users.end());
     return true;
   }
 
   Network& network_;
-  std::vector<BufferUsers> users_;
-  int64_t least_run_;  // a layer on shorter runs of bytes would lose more than the copy costs
+  std::vector<std::vector<size_t>> users_;  // the layers that touch each buffer, in any order
+  int64_t least_run_;
 };
 
 }  // namespace

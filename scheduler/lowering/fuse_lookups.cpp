@@ -1,12 +1,13 @@
-#include <algorithm>
+#include <set>
 #include <utility>
 
 #include "scheduler/lowering/passes.h"
 
 namespace systolix {
 
-void fuse_lookups(Network& network) {
+void fuse_lookups(Network& network, const Hardware& /*hardware*/) {
   const std::vector<BufferUsers> users = find_users(network);
+  std::set<std::pair<int, int>> joined;  // each report with an operator that it has gained
   // Backwards, so that a table passes through a concatenation to its producers.
   for (size_t i = network.layers.size(); i-- > 0;) {
     Layer& lookup = *network.layers[i];
@@ -31,9 +32,9 @@ void fuse_lookups(Network& network) {
       if (keeps_layout && lookup.piece) writer.piece = {lookup.piece->tensor, writer.output};
 
       if (writer.report == lookup.report) continue;
-      Report& report = network.reports[writer.report];
+
       for (const int op : network.reports[lookup.report]) {
-        if (std::ranges::count(report, op) == 0) report.push_back(op);
+        if (joined.emplace(writer.report, op).second) network.reports[writer.report].push_back(op);
       }
     }
     if (keeps_layout) lookup.piece.reset();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "scheduler/heuristics.h"
 #include "scheduler/layers/convolution.h"
 
 namespace systolix {
@@ -11,9 +12,11 @@ std::optional<int64_t> gathered_band(const Window& window, const Extent& input,
   const auto& [height, width] = window;
   const int64_t row = width.size * input[kC];
   // A band's gathered input stays on chip.
-  const int64_t rows_held = hardware.scratchpad_bytes / 4 / (output[kX] * row);
+  const int64_t rows_held =
+      heuristics::kGatheredBandRoom.of(hardware.scratchpad_bytes) / (output[kX] * row);
   const int64_t band = floor_div(rows_held - height.size, height.stride) + 1;
-  if (height.dilation > 1 || width.dilation > 1 || output[kC] <= hardware.columns / 2 ||
+  if (height.dilation > 1 || width.dilation > 1 ||
+      output[kC] <= heuristics::kGatherLeastColumns.of(hardware.columns) ||
       band < std::min<int64_t>(output[kY], height.size)) {
     return std::nullopt;
   }
@@ -26,8 +29,8 @@ std::optional<int64_t> gathered_band(const Window& window, const Extent& input,
   const int64_t gathered =
       passes * ceil_div(height.size * row, hardware.rows) +
       rows_read * ceil_div(row, hardware.rows) * ceil_div(row, hardware.columns);
-  const int64_t second_layer = bands * 4 * drain_cycles(hardware);
-  if ((gathered + gathered / 8) * output[kX] + second_layer >= direct * output[kX]) {
+  const int64_t second_layer = bands * heuristics::kGatherDrainsPerBand * drain_cycles(hardware);
+  if (heuristics::kGatherMargin.of(gathered) * output[kX] + second_layer >= direct * output[kX]) {
     return std::nullopt;
   }
   return even_part(output[kY], band);

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "scheduler/heuristics.h"
 #include "scheduler/layers/elementwise.h"
 #include "scheduler/lowering/passes.h"
 
@@ -12,7 +13,7 @@ void keep_outputs_on_chip(Network& network, const Hardware& hardware) {
     const auto& [writers, readers] = users[exposed];
     const int64_t bytes = network.buffers[exposed].bytes;
     if (!network.buffers[exposed].is_exposed || writers.empty() || readers.empty() ||
-        bytes > hardware.scratchpad_bytes / 8) {
+        bytes > heuristics::kLargestOutputOnChip.of(hardware.scratchpad_bytes)) {
       continue;
     }
     const Layer& last_writer = *network.layers[writers.back()];

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/support/error.h"
 #include "scheduler/lowering/scaling.h"
 
 namespace systolix {
@@ -112,6 +113,7 @@ class Prover {
 }  // namespace
 
 std::optional<LinearSum> find_linear_sum(const BinaryParams& params, DataType type) {
+  SYSTOLIX_CHECK(params.kind == OpKind::kAdd || params.kind == OpKind::kSub);
   // Far from TFLite's usual 2^-19, the proof's numbers could overflow.
   const double output = real_of(params.output_multiplier);
   if (output < 1e-9 || output > 0.25) return std::nullopt;

@@ -4,7 +4,6 @@
 
 #include "kernels/block_copy.h"
 #include "scheduler/lowering/builder.h"
-#include "scheduler/lowering/passes.h"
 #include "scheduler/placement.h"
 
 namespace systolix {
@@ -63,6 +62,13 @@ std::vector<std::vector<int>> assign_turns(const Graph& graph, const std::vector
   return turns;
 }
 
+// The frontend has turned every 8-bit function of one input into a table.
+void lower_lookup(Builder& builder, const Operator& op) {
+  if (op.kind != OpKind::kLookup) fail_to_lower(op);
+  builder.add_lookup(builder.buffer_of(op.inputs[0]), builder.buffer_of(op.outputs[0]),
+                     builder.graph().output(op).shape, op.get<LookupTable>());
+}
+
 void lower_operator(Builder& builder, const Operator& op, Site site) {
   const Tensor& output = builder.graph().output(op);
   if (family_of(op.kind) == OpFamily::kReshape) {
@@ -82,9 +88,10 @@ void lower_operator(Builder& builder, const Operator& op, Site site) {
       return lower_resize(builder, op);
     case OpFamily::kBinary:
       return lower_binary(builder, op);
+    case OpFamily::kUnary:
+      return lower_lookup(builder, op);
     default:
-      return builder.add_lookup(builder.buffer_of(op.inputs[0]), builder.buffer_of(op.outputs[0]),
-                                output.shape, op.get<LookupTable>());
+      fail_to_lower(op);
   }
 }
 
@@ -110,11 +117,6 @@ Network lower(const Graph& graph, size_t model_tensors, const Hardware& hardware
       }
     }
   }
-  fuse_lookups(network);  // first, since it leaves copies behind
-  elide_copies(network, hardware);
-  permute_on_array(network, hardware);
-  keep_outputs_on_chip(network, hardware);  // after elide_copies, which would undo it
-  order_branches(network, hardware);
   return network;
 }
 

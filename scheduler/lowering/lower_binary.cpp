@@ -6,6 +6,7 @@
 #include "kernels/binary.h"
 #include "kernels/block_copy.h"
 #include "kernels/unary.h"
+#include "scheduler/heuristics.h"
 #include "scheduler/layers/convolution.h"
 #include "scheduler/lowering/builder.h"
 #include "scheduler/lowering/linear_sum.h"
@@ -38,13 +39,14 @@ class BinaryLowering {
     stage_.finish = finish_of(output_, params_.output_zero_point, params_.range);
   }
 
-  void sum() {
+  // A + sign * B.
+  void sum(int32_t sign) {
     if (const std::optional<LinearSum> linear = find_linear_sum(params_, output_.type)) {
       stage_.scalings = {linear->scaling};
       return finish({term(ComputeOp::kAdd, first_, linear->weights[first_]),
                      term(ComputeOp::kAdd, second_, linear->weights[second_])});
     }
-    finish(scaled_operands(op_.kind == OpKind::kSub ? -1 : 1));
+    finish(scaled_operands(sign));
   }
 
   void squared_difference() {
@@ -81,7 +83,6 @@ class BinaryLowering {
  private:
   // The lanes need every operand dense along the innermost axis.
   Operand operand(size_t position, int32_t zero_point) {
-    constexpr int64_t kLargestExpansion = 4096;
     const Tensor& tensor = builder_.graph().input(op_, position);
     Operand result{0, Shape(output_.shape.size() - tensor.shape.size(), 1),
                    encoding_of(tensor, zero_point)};
@@ -97,7 +98,7 @@ class BinaryLowering {
     if (tensor.is_constant()) {
       // Repeating a short constant along a row lets the lanes span several pixels.
       if (inner > 0 && shape[inner] % builder_.hardware().columns != 0 &&
-          element_count(shape) * output_.shape[inner - 1] <= kLargestExpansion) {
+          element_count(shape) * output_.shape[inner - 1] <= heuristics::kLargestRepeatedConstant) {
         shape[inner - 1] = output_.shape[inner - 1];
       }
       result.buffer = builder_.constant(broadcast(tensor.value(), shape).bytes);
@@ -179,6 +180,10 @@ class BinaryLowering {
 void lower_binary(Builder& builder, const Operator& op) {
   BinaryLowering lowering(builder, op);
   switch (op.kind) {
+    case OpKind::kAdd:
+      return lowering.sum(1);
+    case OpKind::kSub:
+      return lowering.sum(-1);
     case OpKind::kSquaredDifference:
       return lowering.squared_difference();
     case OpKind::kMul:
@@ -190,7 +195,7 @@ void lower_binary(Builder& builder, const Operator& op) {
     case OpKind::kPrelu:
       return lowering.prelu();
     default:
-      return lowering.sum();
+      fail_to_lower(op);
   }
 }
 

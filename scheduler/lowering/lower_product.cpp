@@ -186,17 +186,19 @@ class ProductLowering {
 
 void lower_product(Builder& builder, const Operator& op) {
   const Graph& graph = builder.graph();
-  ProductLowering lowering(builder, op);
   switch (op.kind) {
-    case OpKind::kFullyConnected:
-      return lowering.fully_connected();
+    case OpKind::kConv2d:
+      return ProductLowering(builder, op)
+          .convolution(graph.input(op, 1).value().bytes,
+                       graph.input(op, 0).shape[3] / graph.input(op, 1).shape[3]);
     case OpKind::kDepthwiseConv2d:
-      return lowering.depthwise();
+      return ProductLowering(builder, op).depthwise();
     case OpKind::kTransposeConv:
-      return lowering.transposed();
+      return ProductLowering(builder, op).transposed();
+    case OpKind::kFullyConnected:
+      return ProductLowering(builder, op).fully_connected();
     default:
-      return lowering.convolution(graph.input(op, 1).value().bytes,
-                                  graph.input(op, 0).shape[3] / graph.input(op, 1).shape[3]);
+      fail_to_lower(op);
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include "kernels/block_copy.h"
 #include "kernels/reduce.h"
+#include "scheduler/heuristics.h"
 #include "scheduler/layers/convolution.h"
 #include "scheduler/layers/pool.h"
 #include "scheduler/layers/resize.h"
@@ -29,6 +30,23 @@ void add_images(Builder& builder, const Images& input, const Images& output,
   for (int64_t batch = 0; batch < input.shape[0]; ++batch) {
     builder.add(make(), {dense_view(input.buffer, image_of(input.shape), batch)},
                 dense_view(output.buffer, image_of(output.shape), batch), stage);
+  }
+}
+
+Pool::Kind pool_kind(const Operator& op) {
+  switch (op.kind) {
+    case OpKind::kAveragePool2d:
+      return Pool::Kind::kAverage;
+    case OpKind::kMaxPool2d:
+    case OpKind::kReduceMax:
+      return Pool::Kind::kMaximum;
+    case OpKind::kReduceMin:
+      return Pool::Kind::kMinimum;
+    case OpKind::kSum:
+    case OpKind::kMean:  // its division is part of the output's scaling
+      return Pool::Kind::kSum;
+    default:
+      fail_to_lower(op);
   }
 }
 
@@ -66,8 +84,7 @@ View reduction_input(Builder& builder, const Operator& op) {
 
 void lower_pool(Builder& builder, const Operator& op) {
   const Tensor& output = builder.graph().output(op);
-  const Pool::Kind kind =
-      op.kind == OpKind::kMaxPool2d ? Pool::Kind::kMaximum : Pool::Kind::kAverage;
+  const Pool::Kind kind = pool_kind(op);
   // Pools work on stored values, as if their zero point were 0.
   OutputStage stage;
   stage.finish = finish_of(
@@ -84,7 +101,7 @@ void lower_pool(Builder& builder, const Operator& op) {
   const int64_t rows = output.shape[1];
   const int64_t at_once = rows * window.height.size * window.width.size;
   const int64_t in_two = int64_t{source.shape[1]} * window.width.size + rows * window.height.size;
-  if (kind == Pool::Kind::kMaximum && in_two < at_once * 3 / 4) {
+  if (kind == Pool::Kind::kMaximum && in_two < heuristics::kTwoPassMaximumTaps.of(at_once)) {
     const Shape shape{output.shape[0], source.shape[1], output.shape[2], output.shape[3]};
     add({{}, std::exchange(window.width, {})}, {builder.temporary(element_count(shape)), shape});
   }
@@ -94,15 +111,14 @@ void lower_pool(Builder& builder, const Operator& op) {
 void lower_reduction(Builder& builder, const Operator& op) {
   const Tensor& input = builder.graph().input(op);
   const Tensor& output = builder.graph().output(op);
+  const Pool::Kind kind = pool_kind(op);
   const View source = reduction_input(builder, op);
   const auto [outer, reduced, inner] = source.extent;
   const View destination = dense_view(builder.buffer_of(op.outputs[0]), {outer, 1, inner});
   const Window window{.height = {}, .width = {.size = static_cast<int32_t>(reduced)}};
   OutputStage stage;
 
-  if (op.kind == OpKind::kReduceMax || op.kind == OpKind::kReduceMin) {
-    const Pool::Kind kind =
-        op.kind == OpKind::kReduceMax ? Pool::Kind::kMaximum : Pool::Kind::kMinimum;
+  if (kind != Pool::Kind::kSum) {
     stage.finish = finish_of(output, 0, range_of(output.type));
     return builder.add(std::make_unique<Pool>(kind, window, encoding_of(input, 0)), {source},
                        destination, stage);
@@ -113,8 +129,8 @@ void lower_reduction(Builder& builder, const Operator& op) {
   stage.scalings = {scaling_of(params.multiplier)};
   stage.finish = finish_of(output, params.output_zero_point, params.range);
   if (inner > 1) {
-    return builder.add(std::make_unique<Pool>(Pool::Kind::kSum, window, encoding), {source},
-                       destination, stage);
+    return builder.add(std::make_unique<Pool>(kind, window, encoding), {source}, destination,
+                       stage);
   }
   // The lanes cannot add across themselves, but the array's rows do.
   stage.biases = {static_cast<int32_t>(-reduced * encoding.zero)};
@@ -123,6 +139,7 @@ void lower_reduction(Builder& builder, const Operator& op) {
 }
 
 void lower_resize(Builder& builder, const Operator& op) {
+  if (op.kind != OpKind::kResizeBilinear) fail_to_lower(op);
   const Shape& input = builder.graph().input(op).shape;
   const Shape& output = builder.graph().output(op).shape;
   const auto taps = [&](int axis) {

@@ -2,6 +2,7 @@
 #include <map>
 #include <set>
 
+#include "scheduler/heuristics.h"
 #include "scheduler/lowering/passes.h"
 
 namespace systolix {
@@ -64,7 +65,6 @@ class Occupancy {
 // Of the first few layers that could run, always takes the one that adds the least.
 std::vector<int64_t> greedy_order(const Network& network, const std::vector<BufferUsers>& users,
                                   Interval layers, Occupancy& occupancy) {
-  constexpr int kLookahead = 16;
   // A buffer's writers keep their order, so a layer need only wait for the last one before it.
   std::map<int64_t, std::vector<int64_t>> waiters;
   std::map<int64_t, int> waits;
@@ -83,7 +83,8 @@ std::vector<int64_t> greedy_order(const Network& network, const std::vector<Buff
 
   std::vector<int64_t> order;
   while (!ready.empty()) {
-    const auto horizon = std::ranges::next(ready.begin(), kLookahead, ready.end());
+    const auto horizon =
+        std::ranges::next(ready.begin(), heuristics::kReorderingLookahead, ready.end());
     const int64_t next = *std::ranges::min_element(
         ready.begin(), horizon, {}, [&](int64_t layer) { return occupancy.growth(layer); });
     ready.erase(next);
@@ -104,7 +105,7 @@ void order_branches(Network& network, const Hardware& hardware) {
     Occupancy as_given(network, layers);
     Occupancy greedy = as_given;
     for (int64_t i = layers.begin; i < layers.end; ++i) as_given.run(i);
-    if (as_given.peak() <= hardware.scratchpad_bytes / 2) continue;
+    if (as_given.peak() <= heuristics::kPeakWorthReordering.of(hardware.scratchpad_bytes)) continue;
 
     const std::vector<int64_t> order = greedy_order(network, users, layers, greedy);
     if (greedy.peak() >= as_given.peak()) continue;

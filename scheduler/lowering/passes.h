@@ -1,13 +1,16 @@
 // Rewrites of a freshly lowered network.
 #pragma once
 
+#include <array>
+#include <string_view>
+
 #include "scheduler/network.h"
 
 namespace systolix {
 
 // Moves a table into the layers that produce its input, if nothing else reads that input. What
 // remains of the lookup is a plain copy. Needs every tensor still in a buffer of its own.
-void fuse_lookups(Network& network);
+void fuse_lookups(Network& network, const Hardware& hardware);
 
 // Removes each copy that a change of addresses can replace: either its source is produced in place
 // (a concatenation), or the readers of its result read the source (a slice).
@@ -23,5 +26,19 @@ void keep_outputs_on_chip(Network& network, const Hardware& hardware);
 
 // Where memory is short, reorders independent layers if that lowers the peak of live bytes.
 void order_branches(Network& network, const Hardware& hardware);
+
+struct NetworkPass {
+  std::string_view name;
+  void (*run)(Network&, const Hardware&);
+};
+
+// In the order of running.
+inline constexpr std::array<NetworkPass, 5> kNetworkPasses{{
+    {"fuse_lookups", fuse_lookups},  // first, since it leaves copies behind
+    {"elide_copies", elide_copies},
+    {"permute_on_array", permute_on_array},
+    {"keep_outputs_on_chip", keep_outputs_on_chip},  // after elide_copies, which would undo it
+    {"order_branches", order_branches},
+}};
 
 }  // namespace systolix

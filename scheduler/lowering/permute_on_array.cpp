@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "scheduler/heuristics.h"
 #include "scheduler/layers/convolution.h"
 #include "scheduler/layers/elementwise.h"
 #include "scheduler/lowering/passes.h"
@@ -8,13 +9,10 @@
 namespace systolix {
 namespace {
 
+using heuristics::kLeastPermutationGain;
+using heuristics::kLeastPermutedBytes;
+
 using Layers = std::vector<std::unique_ptr<Layer>>;
-
-// Below this, loading the array takes longer than moving the bytes singly.
-constexpr int64_t kLeastBytes = 128;
-
-// The most source bytes that one output pixel may span, since a chunk cannot be less than that.
-constexpr int64_t kLongestWindow = 1024;
 
 // The views of a copy, which all have the same extent.
 struct Copy {
@@ -79,7 +77,7 @@ class Permuter {
     const View& to = copy.to;
     const bool runs_forwards = std::ranges::all_of(
         kAxes, [&](int axis) { return from.extent[axis] == 1 || from.stride[axis] > 0; });
-    if (volume(to.extent) < kLeastBytes || !runs_forwards || to.stride[kC] != 1 ||
+    if (volume(to.extent) < kLeastPermutedBytes || !runs_forwards || to.stride[kC] != 1 ||
         from.stride[kC] == 1) {
       return {};
     }
@@ -92,7 +90,9 @@ class Permuter {
   bool interleave(const Copy& copy) {
     const auto& [from, to, piece] = copy;
     const auto runs = static_cast<int32_t>(to.extent[kC]);
-    if (from.stride[kX] != 1 || to.stride[kX] != runs || runs > hardware_.columns / 2) return false;
+    if (from.stride[kX] != 1 || to.stride[kX] != runs ||
+        runs > hardware_.columns / kLeastPermutationGain)
+      return false;
     if (to.extent[kY] > 1) return select_along_rows(copy);
     finish(selection({{.size = runs}, {}}, reordered(from, {kC, kX, kNoAxis}), to), copy);
     return true;
@@ -101,12 +101,13 @@ class Permuter {
   // Every few bytes of a run are kept, as in NHWC to NCHW or a strided slice.
   bool pick(const Copy& copy) {
     const int64_t count = copy.to.extent[kC], spacing = copy.from.stride[kC];
-    if (spacing > hardware_.rows / 2) return false;
+    if (spacing > hardware_.rows / kLeastPermutationGain) return false;
     if (copy.to.extent[kY] > 1) {
       const int64_t tiles =
           ceil_div(count * spacing, hardware_.rows) * ceil_div(count, hardware_.columns);
-      const bool skips_little = copy.from.stride[kX] <= 2 * count * spacing;
-      return tiles <= count / 2 && skips_little && select_along_rows(copy);
+      const bool skips_little =
+          copy.from.stride[kX] <= heuristics::kLongestPixelPitch.of(count * spacing);
+      return tiles <= count / kLeastPermutationGain && skips_little && select_along_rows(copy);
     }
     const Copy pixels = copy.in_order({kX, kC, kNoAxis});
     finish(selection({}, pixels.from, pixels.to), pixels);
@@ -117,7 +118,7 @@ class Permuter {
   bool select_along_rows(const Copy& copy) {
     const View& from = copy.from;
     const int64_t span = (from.extent[kC] - 1) * from.stride[kC] + 1;
-    if (span > kLongestWindow) return false;
+    if (span > heuristics::kLongestPermutationWindow) return false;
     View rows = reordered(from, {kY, kNoAxis, kNoAxis});
     rows.extent[kX] = (from.extent[kX] - 1) * from.stride[kX] + span;
     rows.stride[kX] = 1;
@@ -133,8 +134,8 @@ class Permuter {
   void transpose(const Copy& copy) {
     const auto band = static_cast<int32_t>(std::sqrt(hardware_.columns));
     const int64_t rows = copy.to.extent[kC], columns = copy.to.extent[kX];
-    if (copy.to.extent[kY] > 1 || copy.from.stride[kX] != 1 || band <= 2 ||
-        std::min(rows, columns) < band || rows * columns < band * kLeastBytes) {
+    if (copy.to.extent[kY] > 1 || copy.from.stride[kX] != 1 || band <= kLeastPermutationGain ||
+        std::min(rows, columns) < band || rows * columns < band * kLeastPermutedBytes) {
       return;
     }
     Copy bands = copy.with([&](View view) {

@@ -38,8 +38,8 @@ std::optional<Scaling> litert_scaling(const ProductParams& params, size_t channe
   return std::nullopt;
 }
 
-bool wraps(double largest_sum, Multiplier multiplier) {
-  return multiplier.shift > 0 && std::ldexp(largest_sum, multiplier.shift) > INT32_MAX;
+bool wraps(double largest, Multiplier multiplier) {
+  return multiplier.shift > 0 && std::ldexp(largest, multiplier.shift) > INT32_MAX;
 }
 
 // The furthest that a value of the tensor lies from a zero point.
@@ -70,14 +70,29 @@ bool product_can_wrap(const Graph& graph, const Operator& op) {
   return false;
 }
 
-bool binary_can_wrap(const Graph& graph, const Operator& op) {
+// `combine` bounds the number that is scaled, given the operands' largest distances from zero.
+template <typename Combine>
+bool binary_can_wrap(const Graph& graph, const Operator& op, const Combine& combine) {
   const BinaryParams params = binary_params(graph, op);
   const int32_t a = reach(graph.input(op, 0), params.left.zero_point);
   const int32_t b = reach(graph.input(op, 1), params.right.zero_point);
-  if (op.kind == OpKind::kMul || op.kind == OpKind::kPrelu)
-    return wraps(a * b, params.output_multiplier);
-  const double sum = params.left.scaled(a) + params.right.scaled(b);
-  return wraps(op.kind == OpKind::kSquaredDifference ? sum * sum : sum, params.output_multiplier);
+  return wraps(combine(params, a, b), params.output_multiplier);
+}
+
+double largest_sum(const BinaryParams& params, int32_t a, int32_t b) {
+  return params.left.scaled(a) + params.right.scaled(b);
+}
+
+double largest_square(const BinaryParams& params, int32_t a, int32_t b) {
+  return largest_sum(params, a, b) * largest_sum(params, a, b);
+}
+
+double largest_product(const BinaryParams& /*params*/, int32_t a, int32_t b) { return a * b; }
+
+bool reduction_can_wrap(const Graph& graph, const Operator& op) {
+  const SumParams params = sum_params(graph, op);
+  return wraps(static_cast<double>(params.count) * reach(graph.input(op), params.input_zero_point),
+               params.multiplier);
 }
 
 }  // namespace
@@ -103,11 +118,26 @@ std::optional<std::vector<Scaling>> product_scalings(const ProductParams& params
 }
 
 bool can_wrap_in_tflite(const Graph& graph, const Operator& op) {
-  if (family_of(op.kind) == OpFamily::kProduct) return product_can_wrap(graph, op);
-  if (family_of(op.kind) == OpFamily::kBinary) return binary_can_wrap(graph, op);
-  const SumParams params = sum_params(graph, op);
-  return wraps(static_cast<double>(params.count) * reach(graph.input(op), params.input_zero_point),
-               params.multiplier);
+  switch (op.kind) {
+    case OpKind::kConv2d:
+    case OpKind::kDepthwiseConv2d:
+    case OpKind::kTransposeConv:
+    case OpKind::kFullyConnected:
+      return product_can_wrap(graph, op);
+    case OpKind::kAdd:
+    case OpKind::kSub:
+      return binary_can_wrap(graph, op, largest_sum);
+    case OpKind::kSquaredDifference:
+      return binary_can_wrap(graph, op, largest_square);
+    case OpKind::kMul:
+    case OpKind::kPrelu:
+      return binary_can_wrap(graph, op, largest_product);
+    case OpKind::kMean:
+    case OpKind::kSum:
+      return reduction_can_wrap(graph, op);
+    default:
+      fail_internal("{} has no bound on its sums", name_of(op.kind));
+  }
 }
 
 }  // namespace systolix

@@ -11,15 +11,12 @@ namespace systolix {
 
 struct Allocation {
   int64_t bytes = 0;
-  Interval life;
+  Interval life;  // in any unit of time, counted from 0
   int64_t urgency = 0;
 };
 
 // An offset for each allocation, such that those alive together do not overlap. The most urgent
 // go first, and of those the largest, each as low as it can.
 std::vector<int64_t> allocate(std::span<const Allocation> allocations);
-
-// The parts of `within` that none of `taken` covers, in ascending order.
-std::vector<Interval> gaps_between(std::vector<Interval> taken, Interval within);
 
 }  // namespace systolix

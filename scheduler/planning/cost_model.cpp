@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "scheduler/heuristics.h"
 #include "scheduler/planning/staging.h"
 
 namespace systolix {
@@ -179,9 +180,8 @@ bool CostModel::evaluate(CascadePlan& cascade, const Room& room) {
   int64_t bus = loads + stores + cost.weight_bytes / bus_rate(target_);
   // Where the transfers set the pace, one chunk's work still has none beside it.
   if (loads + stores > 0) bus = std::max(bus, loads + stores + cost.cycles / chunks);
-  // A busy bus delays the weights now and then, even when it is not the limit.
-  constexpr int64_t kContention = 16;
-  cascade.cycles = std::max(compute, bus) + std::min(compute, bus) / kContention;
+
+  cascade.cycles = std::max(compute, bus) + heuristics::kBusContention.of(std::min(compute, bus));
   for (const int64_t exposed : {traffic.first_loads, traffic.last_store}) {
     if (exposed > 0) cascade.cycles += exposed + round_trip;
   }

@@ -3,45 +3,71 @@
 #include <algorithm>
 
 #include "core/support/error.h"
+#include "scheduler/heuristics.h"
 #include "scheduler/planning/search.h"
 
 namespace systolix {
 
-constexpr int64_t kLongestCascade = 12;
+using heuristics::kLongestCascade;
 
-std::optional<Estimate> Divider::estimate_of(Interval layers, const Residents& residents) {
-  const std::vector<BufferId> present = residency_.present_in(layers, residents);
-  const auto [entry, is_new] = estimates_.try_emplace({layers.begin, layers.end, present});
-  if (!is_new) return entry->second;
+std::optional<Estimate> Divider::search(Interval layers, const std::vector<BufferId>& operands,
+                                        const LiveResidents& present) {
+  const int64_t scratchpad_bytes = model_.hardware().scratchpad_bytes;
+  if (present.bytes() > scratchpad_bytes) return std::nullopt;
   Addresses addresses;
-  int64_t top = 0;
-  for (const BufferId buffer : present)
-    addresses[buffer] = std::exchange(top, top + residency_.bytes_of(buffer));
-  const std::optional<Room> room = residency_.room_for(layers, present, addresses);
-  if (!room) return std::nullopt;
-  if (const auto cascade = search_cascade(layers, present, *room, residency_, model_)) {
-    const auto& [loaded, stored, rolling] = cascade->bytes;
-    entry->second = {cascade->cycles, top + loaded + stored + rolling};
-  }
+  for (const BufferId buffer : operands) addresses[buffer] = present.address_of(buffer);
+  Room room{{{0, scratchpad_bytes}}};
+  room.take({0, present.bytes()});
+  residency_.mark_banks(room, layers, addresses);
+
+  const auto cascade = search_cascade(layers, addresses, room, residency_, model_);
+  if (!cascade) return std::nullopt;
+  const auto& [loaded, stored, rolling] = cascade->bytes;
+  return Estimate{layers, present.fingerprint(), cascade->cycles,
+                  present.bytes() + loaded + stored + rolling};
+}
+
+std::optional<Estimate> Divider::estimate_of(Interval layers, const Residents& residents,
+                                             LiveResidents& live) {
+  // Operands whose lives end inside the cascade take room from it too.
+  const std::vector<BufferId> operands = residency_.resident_operands(layers, residents);
+  const auto for_each_dying = [&](void (LiveResidents::*change)(BufferId)) {
+    for (const BufferId buffer : operands) {
+      if (residency_.life_of(buffer).end <= layers.end) (live.*change)(buffer);
+    }
+  };
+  for_each_dying(&LiveResidents::add);
+  const auto [entry, is_new] =
+      known_[layers.end - 1 - layers_.begin].try_emplace({layers.begin, live.fingerprint()});
+  if (is_new) entry->second = search(layers, operands, live);
+  for_each_dying(&LiveResidents::remove);
   return entry->second;
 }
 
-// The residents that outlast the layer before `cut`.
-std::vector<BufferId> Divider::crossing(int64_t cut, const Residents& residents) const {
-  std::vector<BufferId> buffers = residency_.present_in({cut - 1, cut}, residents);
-  std::erase_if(buffers, [&](BufferId buffer) { return residency_.life_of(buffer).end <= cut; });
-  return buffers;
+// Moves `live` from the cut before the layer to the cut after it.
+void Divider::pass_layer(int64_t layer, const Residents& residents, LiveResidents& live) const {
+  for (const BufferId buffer : residency_.resident_operands({layer, layer + 1}, residents)) {
+    if (residency_.life_of(buffer).begin == layer) live.add(buffer);
+    if (residency_.life_of(buffer).end == layer + 1) live.remove(buffer);
+  }
 }
 
-// Joining two layers can only pay where a tensor would otherwise leave the chip between them.
+// Whether a tensor that could roll across the cut would otherwise go to external memory. Only then
+// can it pay to join the layers on both sides.
 bool Divider::spills_at(int64_t cut, const Residents& residents) const {
-  return std::ranges::any_of(crossing(cut, residency_.candidates()), [&](BufferId buffer) {
-    return !residents.contains(buffer) && residency_.life_of(buffer).size() <= kLongestCascade;
-  });
+  for (int64_t layer = cut - 1; layer >= std::max(cut - kLongestCascade, layers_.begin); --layer) {
+    const std::optional<BufferId> buffer = residency_.born_at(layer);
+    if (!buffer) continue;
+    const Interval& life = residency_.life_of(*buffer);
+    if (life.end > cut && life.size() <= kLongestCascade && !residents.contains(*buffer))
+      return true;
+  }
+  return false;
 }
 
-// Tries each cascade that ends at `end`, after the cheapest way to reach its first layer.
-void Divider::improve(Prefix& best, int64_t end, size_t choice, const Prefixes& prefixes) {
+// Tries each cascade that ends at the cut `end`, after the cheapest way to reach its first layer.
+void Divider::improve(Prefix& best, int64_t end, size_t choice, LiveResidents& live,
+                      const Prefixes& prefixes) {
   const Residents& residents = choices_[choice];
   const int64_t longest = residency_.is_roomy(end - 1) ? 1 : kLongestCascade;
   int64_t least = 0;
@@ -49,42 +75,46 @@ void Divider::improve(Prefix& best, int64_t end, size_t choice, const Prefixes& 
     if (first + 1 < end && !spills_at(first + 1, residents)) break;
     least += model_.least_cycles(first);
     const int64_t before = prefixes[first - layers_.begin][choice].cycles;
-    // A search is slow, and is not worth the last fraction of a percent.
-    if (before == INT64_MAX || before + least + least / 256 >= best.cycles) continue;
-    const std::optional<Estimate> cascade = estimate_of({first, end}, residents);
+    if (before == INT64_MAX ||
+        before + least + heuristics::kLeastGainWorthSearching.of(least) >= best.cycles) {
+      continue;
+    }
+    const std::optional<Estimate> cascade = estimate_of({first, end}, residents, live);
     if (cascade && before + cascade->cycles < best.cycles) {
-      best = {before + cascade->cycles, first, choice, *cascade};
+      best = {before + cascade->cycles, choice, *cascade};
     }
   }
 }
 
 Division Divider::divide() {
-  Prefixes prefixes{std::vector(choices_.size(), Prefix{0, 0, 0, {}})};
+  Prefixes prefixes{std::vector(choices_.size(), Prefix{0, 0, {}})};
+  std::vector<LiveResidents> live(choices_.size(), LiveResidents(residency_));
   for (int64_t end = layers_.begin + 1; end <= layers_.end; ++end) {
-    std::map<std::vector<BufferId>, Prefix> best;  // by the residents that cross the cut
-    std::vector<Prefix*> best_of;                  // each choice
+    std::map<uint64_t, Prefix> best;  // choices with the same live residents share one
     for (size_t choice = 0; choice < choices_.size(); ++choice) {
-      best_of.push_back(&best[crossing(end, choices_[choice])]);
-      improve(*best_of.back(), end, choice, prefixes);
+      pass_layer(end - 1, choices_[choice], live[choice]);
+      improve(best[live[choice].fingerprint()], end, choice, live[choice], prefixes);
     }
     std::vector<Prefix>& at_end = prefixes.emplace_back();
-    for (const Prefix* prefix : best_of) at_end.push_back(*prefix);
+    at_end.reserve(live.size());
+    for (const LiveResidents& each : live) at_end.push_back(best[each.fingerprint()]);
   }
+  return trace_back(prefixes);
+}
 
+Division Divider::trace_back(const Prefixes& prefixes) const {
   Division division;
   size_t choice = 0;
-  for (int64_t end = layers_.end; end > layers_.begin; end = division.cascades.back().begin) {
+  for (int64_t end = layers_.end; end > layers_.begin;) {
     const Prefix& prefix = prefixes[end - layers_.begin][choice];
     SYSTOLIX_CHECK(prefix.cycles != INT64_MAX);
     choice = prefix.choice;
-    division.estimates.push_back(prefix.cascade);
-    const Interval cascade = division.cascades.emplace_back(Interval{prefix.first, end});
-    for (const BufferId buffer : residency_.present_in(cascade, choices_[choice])) {
+    division.cascades.push_back(prefix.last);
+    for (const BufferId buffer : residency_.resident_operands(prefix.last.layers, choices_[choice]))
       division.residents.insert(buffer);
-    }
+    end = prefix.last.layers.begin;
   }
   std::ranges::reverse(division.cascades);
-  std::ranges::reverse(division.estimates);
   return division;
 }
 
@@ -92,11 +122,9 @@ void Divider::ban(BufferId buffer) {
   for (Residents& choice : choices_) choice.erase(buffer);
 }
 
-void Divider::correct(const CascadePlan& cascade, const Residents& residents) {
-  const auto& [first, end] = cascade.layers;
-  std::optional<Estimate>& estimate =
-      estimates_[{first, end, residency_.present_in(cascade.layers, residents)}];
-  if (estimate) estimate->cycles = cascade.cycles;
+void Divider::correct(const Estimate& cascade, int64_t cycles) {
+  Known& known = known_[cascade.layers.end - 1 - layers_.begin];
+  known.at({cascade.layers.begin, cascade.residents}).value().cycles = cycles;
 }
 
 }  // namespace systolix

@@ -1,25 +1,27 @@
-// Divides a segment into cascades, and chooses the tensors that stay on chip between them.
+// Divides a segment into cascades, and chooses the tensors that stay on chip between them. A cut is
+// a place between two layers, and has the number of the layer after it.
 #pragma once
 
 #include <map>
 #include <optional>
-#include <tuple>
 #include <vector>
 
 #include "scheduler/planning/cost_model.h"
+#include "scheduler/planning/live_residents.h"
 #include "scheduler/planning/residency.h"
 
 namespace systolix {
 
 // What a cascade needs if the residents around it are packed at the bottom of the scratchpad.
 struct Estimate {
+  Interval layers;
+  uint64_t residents = 0;  // their fingerprint
   int64_t cycles = 0;
   int64_t bytes = 0;  // with those residents
 };
 
 struct Division {
-  std::vector<Interval> cascades;
-  std::vector<Estimate> estimates;  // of each cascade
+  std::vector<Estimate> cascades;
   Residents residents;
 };
 
@@ -29,35 +31,40 @@ class Divider {
       : model_(model), residency_(residency), layers_(layers), choices_(residency.choices()) {}
 
   // The cheapest, by dynamic programming over cuts and choices of residents. The choice may change
-  // at a cut where two agree on every tensor that crosses it.
+  // at a cut where two choices agree on every tensor that is alive across it.
   Division divide();
 
   // What real addresses have shown: that a buffer cannot stay, or what a cascade really takes.
   void ban(BufferId buffer);
-  void correct(const CascadePlan& cascade, const Residents& residents);
+  void correct(const Estimate& cascade, int64_t cycles);
 
  private:
   // The cheapest way to run the layers up to a cut.
   struct Prefix {
     int64_t cycles = INT64_MAX;
-    int64_t first = 0;  // layer of its last cascade
-    size_t choice = 0;  // of residents for that cascade
-    Estimate cascade;
+    size_t choice = 0;  // of residents, for its last cascade
+    Estimate last;
   };
-  using Prefixes =
-      std::vector<std::vector<Prefix>>;  // by cut, from the segment's start, and choice
+  using Prefixes = std::vector<std::vector<Prefix>>;  // by cut, from the first, and by choice
 
-  std::optional<Estimate> estimate_of(Interval layers, const Residents& residents);
-  std::vector<BufferId> crossing(int64_t cut, const Residents& residents) const;
+  // `live` are the residents that are alive across the cut after the layers, here and below.
+  void improve(Prefix& best, int64_t end, size_t choice, LiveResidents& live,
+               const Prefixes& prefixes);
+  std::optional<Estimate> estimate_of(Interval layers, const Residents& residents,
+                                      LiveResidents& live);
+  std::optional<Estimate> search(Interval layers, const std::vector<BufferId>& operands,
+                                 const LiveResidents& present);
+  void pass_layer(int64_t layer, const Residents& residents, LiveResidents& live) const;
   bool spills_at(int64_t cut, const Residents& residents) const;
-  void improve(Prefix& best, int64_t end, size_t choice, const Prefixes& prefixes);
+  Division trace_back(const Prefixes& prefixes) const;
 
   CostModel& model_;
   const Residency& residency_;
   Interval layers_;
   std::vector<Residents> choices_;
-  // By first layer, end and the residents present.
-  std::map<std::tuple<int64_t, int64_t, std::vector<BufferId>>, std::optional<Estimate>> estimates_;
+  // For each last layer: by first layer and the residents' fingerprint. Nothing if it does not fit.
+  using Known = std::map<std::pair<int64_t, uint64_t>, std::optional<Estimate>>;
+  std::vector<Known> known_ = std::vector<Known>(layers_.size());
 };
 
 }  // namespace systolix

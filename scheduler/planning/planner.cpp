@@ -1,14 +1,39 @@
 #include "scheduler/planning/planner.h"
 
 #include <algorithm>
+#include <bit>
 
-#include "core/support/error.h"
+#include "scheduler/heuristics.h"
 #include "scheduler/planning/allocator.h"
 #include "scheduler/planning/divider.h"
 #include "scheduler/planning/search.h"
 
 namespace systolix {
 namespace {
+
+// The most bytes that any cascade in a range needs. Two overlapping ranges whose length is a power
+// of two cover any other, and those are worked out ahead.
+class PeakBytes {
+ public:
+  explicit PeakBytes(const std::vector<Estimate>& cascades) : peaks_(1) {
+    for (const Estimate& cascade : cascades) peaks_[0].push_back(cascade.bytes);
+    for (size_t half = 1; 2 * half <= cascades.size(); half *= 2) {
+      std::vector<int64_t> longer(peaks_.back().size() - half);
+      for (size_t i = 0; i < longer.size(); ++i) {
+        longer[i] = std::max(peaks_.back()[i], peaks_.back()[i + half]);
+      }
+      peaks_.push_back(std::move(longer));
+    }
+  }
+
+  int64_t within(Interval range) const {
+    const auto level = std::bit_width<uint64_t>(range.size()) - 1;
+    return std::max(peaks_[level][range.begin], peaks_[level][range.end - (int64_t{1} << level)]);
+  }
+
+ private:
+  std::vector<std::vector<int64_t>> peaks_;  // by the logarithm of the length, and the beginning
+};
 
 class SegmentPlanner {
  public:
@@ -18,80 +43,100 @@ class SegmentPlanner {
         residency_(model.network(), lives, layers, hardware_),
         divider_(model, residency_, layers) {}
 
-  // Dividing takes residents to pack perfectly. Where their real addresses leave a cascade too
-  // little room, one of them is banned; where they only slow it down, its estimate is corrected.
-  // Then the division is made again.
+  // The divider assumes that residents pack without gaps, and real addresses may leave less room.
+  // If a cascade then does not fit, one resident is banned. If it only gets slower, its estimate is
+  // corrected. Either way the segment is divided again.
   SegmentPlan run() {
-    constexpr int kRounds = 4;
     Attempt best{{}, INT64_MAX, {}};
-    for (int round = 0; round < kRounds || best.cycles == INT64_MAX; ++round) {
+    for (int round = 0; round < heuristics::kPlacementRounds || best.cycles == INT64_MAX; ++round) {
       const Division division = divider_.divide();
       int64_t hoped = 0;
-      for (const Estimate& estimate : division.estimates) hoped += estimate.cycles;
-      const int64_t good_enough = hoped + hoped / 1000;
+      for (const Estimate& cascade : division.cascades) hoped += cascade.cycles;
+      const int64_t good_enough = hoped + heuristics::kPlacementTolerance.of(hoped);
       if (best.cycles <= good_enough) break;
 
-      Attempt attempt = place(division, false);
+      Attempt attempt = place(division, Order::kLargestFirst);
       if (attempt.cycles > good_enough) {
-        Attempt other = place(division, true);
+        Attempt other = place(division, Order::kMostCrowdedFirst);
         if (other.cycles < attempt.cycles) attempt = std::move(other);
       }
       if (attempt.cycles <= good_enough) return std::move(attempt.plan);
 
-      if (!attempt.in_the_way.empty()) divider_.ban(residency_.most_burdensome(attempt.in_the_way));
-      for (const CascadePlan& cascade : attempt.plan.cascades)
-        divider_.correct(cascade, division.residents);
+      if (attempt.misfit) {
+        divider_.ban(residency_.most_burdensome(*attempt.misfit, division.residents));
+      }
+      for (size_t i = 0; i < attempt.plan.cascades.size(); ++i) {
+        divider_.correct(division.cascades[i], attempt.plan.cascades[i].cycles);
+      }
       if (attempt.cycles < best.cycles) best = std::move(attempt);
     }
     return std::move(best.plan);
   }
 
  private:
+  // In which residents get their addresses. The first ones pack best.
+  enum class Order : uint8_t { kLargestFirst, kMostCrowdedFirst };
+
   struct Attempt {
     SegmentPlan plan;
     int64_t cycles = 0;
-    std::vector<BufferId> in_the_way;  // the residents around a cascade that does not fit
+    std::optional<Interval> misfit;  // the layers of a cascade that does not fit
   };
 
-  Addresses allocate_residents(const Division& division, bool crowded_first) const {
+  Addresses allocate_residents(const Division& division, Order order) const {
     const auto cascade_at = [&](int64_t layer) {
-      return std::ranges::upper_bound(division.cascades, layer, {}, &Interval::end) -
+      const auto end_of = [](const Estimate& cascade) { return cascade.layers.end; };
+      return std::ranges::upper_bound(division.cascades, layer, {}, end_of) -
              division.cascades.begin();
     };
     std::vector<Allocation> allocations;
     for (const BufferId buffer : division.residents) {
       const Interval& life = residency_.life_of(buffer);
-      Allocation& allocation = allocations.emplace_back(Allocation{
-          residency_.bytes_of(buffer), {cascade_at(life.begin), cascade_at(life.end - 1) + 1}});
-      for (int64_t cascade = allocation.life.begin; crowded_first && cascade < allocation.life.end;
-           ++cascade) {
-        allocation.urgency = std::max(allocation.urgency, division.estimates[cascade].bytes);
-      }
+      allocations.push_back(
+          {residency_.bytes_of(buffer), {cascade_at(life.begin), cascade_at(life.end - 1) + 1}});
+    }
+    if (order == Order::kMostCrowdedFirst) {
+      const PeakBytes peak(division.cascades);
+      for (Allocation& allocation : allocations) allocation.urgency = peak.within(allocation.life);
     }
     const std::vector<int64_t> offsets = allocate(allocations);
     Addresses addresses;
     for (const BufferId buffer : division.residents)
-      addresses.emplace(buffer, offsets[addresses.size()]);
+      addresses.emplace_hint(addresses.end(), buffer, offsets[addresses.size()]);
     return addresses;
   }
 
-  Attempt place(const Division& division, bool crowded_first) {
+  // Gives the residents their addresses, and searches each cascade again in the room they leave.
+  Attempt place(const Division& division, Order order) {
     Attempt attempt;
     SegmentPlan& plan = attempt.plan;
-    plan.residents = allocate_residents(division, crowded_first);
+    plan.residents = allocate_residents(division, order);
+    const auto bytes_of = [&](BufferId buffer) {
+      const int64_t address = plan.residents.at(buffer);
+      return Interval{address, address + residency_.bytes_of(buffer)};
+    };
+
     RoomHistory history(hardware_);
-    for (const Interval layers : division.cascades) {
-      std::vector<BufferId> present = residency_.present_in(layers, division.residents);
-      const std::optional<Room> room = residency_.room_for(layers, present, plan.residents);
-      std::optional<CascadePlan> cascade =
-          room ? search_cascade(layers, present, *room, residency_, model_) : std::nullopt;
-      if (!cascade) {
-        SYSTOLIX_CHECK(!present.empty());
-        return {{}, INT64_MAX, std::move(present)};
+    Room room{{{0, hardware_.scratchpad_bytes}}};
+    for (const Estimate& estimate : division.cascades) {
+      const Interval layers = estimate.layers;
+      const auto operands = residency_.resident_operands(layers, division.residents);
+      for (const BufferId buffer : operands) {
+        if (bytes_of(buffer).end > hardware_.scratchpad_bytes) return {{}, INT64_MAX, layers};
+        room.take(bytes_of(buffer));
       }
-      cascade->addresses = history.place(cascade->bytes, room.value());
+      room.read = room.written = 0;
+      residency_.mark_banks(room, layers, plan.residents);
+
+      auto cascade = search_cascade(layers, plan.residents, room, residency_, model_);
+      if (!cascade) return {{}, INT64_MAX, layers};
+      cascade->addresses = history.place(cascade->bytes, room);
       attempt.cycles += cascade->cycles;
       plan.cascades.push_back(std::move(*cascade));
+
+      for (const BufferId buffer : operands) {
+        if (residency_.life_of(buffer).end <= layers.end) room.release(bytes_of(buffer));
+      }
     }
     return attempt;
   }

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/support/error.h"
+#include "scheduler/heuristics.h"
+
 namespace systolix {
 
 Residency::Residency(const Network& network, const std::vector<Interval>& lives, Interval layers,
@@ -11,92 +14,98 @@ Residency::Residency(const Network& network, const std::vector<Interval>& lives,
       lives_(lives),
       layers_(layers),
       hardware_(hardware),
-      alive_(layers.size()) {
+      last_used_(layers.size()) {
+  int64_t live_bytes = 0;
+  int64_t last_crowded = -1;
+  for (int64_t layer = layers.begin; layer < layers.end; ++layer) {
+    if (const std::optional<BufferId> buffer = born_at(layer)) {
+      candidates_.push_back(*buffer);
+      last_used_[lives[*buffer].end - 1 - layers.begin].push_back(*buffer);
+      live_bytes += bytes_of(*buffer);
+    }
+    is_roomy_.push_back(live_bytes <= heuristics::kRoomyShare.of(hardware.scratchpad_bytes));
+    if (!is_roomy_.back()) last_crowded = layer;
+    for (const BufferId buffer : last_used_[layer - layers.begin]) {
+      live_bytes -= bytes_of(buffer);
+      if (lives[buffer].begin > last_crowded) always_resident_.insert(buffer);
+    }
+  }
+  std::ranges::sort(candidates_);
+}
+
+std::optional<BufferId> Residency::born_at(int64_t layer) const {
+  const BufferId buffer = network_.layers[layer]->output.buffer;
+  const bool is_born = lives_[buffer].begin == layer && lies_within(buffer, layers_);
+  return is_born ? std::optional(buffer) : std::nullopt;
+}
+
+std::vector<BufferId> Residency::resident_operands(Interval layers,
+                                                   const Residents& residents) const {
+  std::vector<BufferId> buffers;
   for (int64_t i = layers.begin; i < layers.end; ++i) {
-    const BufferId buffer = network.layers[i]->output.buffer;
-    if (!lies_within(buffer, layers) || !candidates_.insert(buffer).second) continue;
-    for (int64_t layer = i; layer < lives[buffer].end; ++layer) {
-      alive_[layer - layers.begin].push_back(buffer);
+    const Layer& layer = *network_.layers[i];
+    for (size_t operand = 0; operand < layer.operand_count(); ++operand) {
+      const BufferId buffer = layer.operand(operand).buffer;
+      if (!rolls_in(buffer, layers) && residents.contains(buffer)) buffers.push_back(buffer);
     }
   }
-  unobtrusive_ = candidates_;
-  for (const std::vector<BufferId>& alive : alive_) {
-    is_roomy_.push_back(total_bytes(alive) <= hardware.scratchpad_bytes / 4);
-    if (is_roomy_.back()) continue;
-    for (const BufferId buffer : alive) unobtrusive_.erase(buffer);
-  }
+  std::ranges::sort(buffers);
+  buffers.erase(std::unique(buffers.begin(), buffers.end()), buffers.end());
+  return buffers;
 }
 
-int64_t Residency::total_bytes(const std::vector<BufferId>& buffers) const {
-  int64_t total = 0;
-  for (const BufferId buffer : buffers) total += bytes_of(buffer);
-  return total;
-}
-
-std::vector<BufferId> Residency::present_in(Interval layers, const Residents& residents) const {
-  std::vector<BufferId> present;
+void Residency::mark_banks(Room& room, Interval layers, const Addresses& residents) const {
+  const auto banks = [&](const View& view) -> Banks {
+    const auto resident = residents.find(view.buffer);
+    if (resident == residents.end()) return 0;
+    return banks_of({resident->second, resident->second + bytes_of(view.buffer)}, hardware_);
+  };
   for (int64_t i = layers.begin; i < layers.end; ++i) {
-    for (const BufferId buffer : alive_[i - layers_.begin]) {
-      const bool is_new = i == layers.begin || lives_[buffer].begin == i;
-      if (is_new && residents.contains(buffer) && !rolls_in(buffer, layers))
-        present.push_back(buffer);
-    }
+    for (const View& input : network_.layers[i]->inputs) room.read |= banks(input);
+    room.written |= banks(network_.layers[i]->output);
   }
-  std::ranges::sort(present);
-  return present;
 }
 
-std::optional<Room> Residency::room_for(Interval layers, const std::vector<BufferId>& present,
-                                        const Addresses& addresses) const {
-  Room room{{{0, hardware_.scratchpad_bytes}}};
-  for (const BufferId buffer : present) {
-    const int64_t address = addresses.at(buffer);
-    const Interval bytes{address, address + bytes_of(buffer)};
-    if (bytes.end > hardware_.scratchpad_bytes) return std::nullopt;
-    room.take(bytes);
-    const Banks banks = banks_of(bytes, hardware_);
-    for (int64_t i = layers.begin; i < layers.end; ++i) {
-      const Layer& layer = *network_.layers[i];
-      if (layer.output.buffer == buffer) room.written |= banks;
-      if (std::ranges::count(layer.inputs, buffer, &View::buffer) > 0) room.read |= banks;
-    }
-  }
-  return room;
+BufferId Residency::most_burdensome(Interval layers, const Residents& residents) const {
+  std::vector<BufferId> alive(residents.begin(), residents.end());
+  std::erase_if(alive, [&](BufferId buffer) { return !lives_[buffer].overlaps(layers); });
+  SYSTOLIX_CHECK(!alive.empty(), "layer {} does not fit an empty scratchpad", layers.begin);
+  return std::ranges::min(alive, {}, [&](BufferId buffer) { return burden_order(buffer); });
 }
 
-BufferId Residency::most_burdensome(const std::vector<BufferId>& buffers) const {
-  return *std::ranges::max_element(
-      buffers, {}, [&](BufferId buffer) { return bytes_of(buffer) * lives_[buffer].size(); });
-}
-
-Residents Residency::within_budget(int64_t bytes) const {
-  Residents residents = candidates_;
-  std::erase_if(residents, [&](BufferId buffer) { return bytes_of(buffer) > bytes; });
+// Walks the layers, and evicts the most burdensome tensor whenever the live ones exceed the budget.
+Residents Residency::within_budget(int64_t budget) const {
+  Residents residents = always_resident_;
+  std::set<std::pair<int64_t, BufferId>> alive;
+  int64_t live_bytes = 0;
   for (int64_t layer = layers_.begin; layer < layers_.end; ++layer) {
-    std::vector<BufferId> present = present_in({layer, layer + 1}, residents);
-    for (int64_t total = total_bytes(present); total > bytes;) {
-      const BufferId victim = most_burdensome(present);
-      total -= bytes_of(victim);
-      residents.erase(victim);
-      std::erase(present, victim);
+    if (const auto buffer = born_at(layer); buffer && bytes_of(*buffer) <= budget) {
+      alive.insert(burden_order(*buffer));
+      live_bytes += bytes_of(*buffer);
+    }
+    while (live_bytes > budget) live_bytes -= bytes_of(alive.extract(alive.begin()).value().second);
+    for (const BufferId buffer : last_used_[layer - layers_.begin]) {
+      if (alive.erase(burden_order(buffer)) == 0) continue;
+      live_bytes -= bytes_of(buffer);
+      residents.insert(buffer);
     }
   }
-  residents.insert(unobtrusive_.begin(), unobtrusive_.end());
   return residents;
 }
 
 std::vector<Residents> Residency::choices() const {
-  if (unobtrusive_ == candidates_) return {candidates_};
+  if (always_resident_.size() == candidates_.size()) return {always_resident_};
   std::vector<Residents> choices;
-  const auto add = [&](int64_t bytes) {
-    Residents residents = within_budget(bytes);
+  const auto add = [&](int64_t budget) {
+    Residents residents = within_budget(budget);
     if (choices.empty() || residents != choices.back()) choices.push_back(std::move(residents));
   };
-  // The smaller budgets do not depend on the scratchpad's size, so a larger one only adds choices.
+  // The budgets are powers of two and the points halfway between. They do not depend on the
+  // scratchpad's size, so a larger scratchpad only adds choices.
   const int64_t all = hardware_.scratchpad_bytes;
   add(all);
-  for (auto power = static_cast<int64_t>(std::bit_floor<uint64_t>(all)); power > all / 16;
-       power /= 2) {
+  for (auto power = static_cast<int64_t>(std::bit_floor<uint64_t>(all));
+       power > heuristics::kSmallestBudget.of(all); power /= 2) {
     if (power * 3 / 2 < all) add(power * 3 / 2);
     add(power);
   }

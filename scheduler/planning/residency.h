@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <set>
+#include <utility>
 #include <vector>
 
 #include "scheduler/network.h"
@@ -23,48 +24,57 @@ class Residency {
     return padded(network_.buffers[buffer].bytes, hardware_);
   }
 
+  // The buffers that nothing outside the segment sees, in ascending order. Only these can be
+  // residents.
+  const std::vector<BufferId>& candidates() const { return candidates_; }
+
+  // The candidate whose life begins at the layer, if there is one.
+  std::optional<BufferId> born_at(int64_t layer) const;
+
   // Whether a cascade of these layers would hold the buffer only a few rows at a time.
   bool rolls_in(BufferId buffer, Interval layers) const {
     return layers.size() > 1 && lies_within(buffer, layers);
   }
 
-  // Those of the residents that take room from a cascade of these layers, in ascending order.
-  std::vector<BufferId> present_in(Interval layers, const Residents& residents) const;
+  // Those of the residents that a cascade of these layers reads or writes whole, in ascending
+  // order.
+  std::vector<BufferId> resident_operands(Interval layers, const Residents& residents) const;
 
-  // Nothing if a resident lies beyond the scratchpad.
-  std::optional<Room> room_for(Interval layers, const std::vector<BufferId>& present,
-                               const Addresses& addresses) const;
+  // Adds to `room` the banks in which these layers read and write the residents.
+  void mark_banks(Room& room, Interval layers, const Addresses& residents) const;
 
   // Whether everything alive at the layer can stay on chip with ample room to spare.
   bool is_roomy(int64_t layer) const { return is_roomy_[layer - layers_.begin]; }
 
-  // Of some buffers, the one that is most in the way.
-  BufferId most_burdensome(const std::vector<BufferId>& buffers) const;
+  // Of the residents that are alive during some of these layers, the one that is most in the way.
+  BufferId most_burdensome(Interval layers, const Residents& residents) const;
 
-  // Residents save transfers, but take room from chunks and stripes. These are distinct choices for
-  // ever smaller shares of the scratchpad, down to none. All keep what lives only where it is
-  // roomy.
+  // Residents save transfers, but take room from chunks and stripes. These are the distinct sets of
+  // them for ever smaller budgets of bytes. A tensor that lives only at roomy layers is in each
+  // set.
   std::vector<Residents> choices() const;
-
-  // The buffers that nothing outside the segment sees.
-  const Residents& candidates() const { return candidates_; }
 
  private:
   bool lies_within(BufferId buffer, Interval layers) const {
     return is_private(network_.buffers[buffer]) && lives_[buffer].begin >= layers.begin &&
            lives_[buffer].end <= layers.end;
   }
-  int64_t total_bytes(const std::vector<BufferId>& buffers) const;
-  Residents within_budget(int64_t bytes) const;
+
+  // Sorts the buffer that takes the most bytes for the most layers first.
+  std::pair<int64_t, BufferId> burden_order(BufferId buffer) const {
+    return {-bytes_of(buffer) * lives_[buffer].size(), buffer};
+  }
+
+  Residents within_budget(int64_t budget) const;
 
   const Network& network_;
   const std::vector<Interval>& lives_;
   Interval layers_;
   const Hardware& hardware_;
-  Residents candidates_;
-  std::vector<std::vector<BufferId>> alive_;  // the candidates at each layer
+  std::vector<BufferId> candidates_;
+  std::vector<std::vector<BufferId>> last_used_;  // the candidates whose lives end with each layer
   std::vector<bool> is_roomy_;
-  Residents unobtrusive_;  // the candidates that meet only roomy layers
+  Residents always_resident_;  // the candidates that live only at roomy layers
 };
 
 }  // namespace systolix

@@ -1,9 +1,8 @@
 #include "scheduler/planning/room.h"
 
 #include <algorithm>
-#include <functional>
 
-#include "scheduler/planning/allocator.h"
+#include "scheduler/heuristics.h"
 
 namespace systolix {
 namespace {
@@ -65,13 +64,33 @@ int64_t Room::bytes() const {
 
 void Room::take(Interval bytes) {
   if (bytes.empty()) return;
-  for (auto gap = free.begin(); gap != free.end(); ++gap) {
-    if (!gap->overlaps(bytes)) continue;
-    const Interval below{gap->begin, bytes.begin}, above{bytes.end, gap->end};
-    *gap = above.empty() ? below : above;
-    if (!below.empty() && !above.empty()) gap = free.insert(gap, below);
+  const auto first = std::ranges::upper_bound(free, bytes.begin, {}, &Interval::end);
+  const auto end = std::ranges::lower_bound(free, bytes.end, {}, &Interval::begin);
+  if (first == end) return;
+  const Interval below{first->begin, bytes.begin}, above{bytes.end, end[-1].end};
+  auto next = free.erase(first, end);
+  if (!above.empty()) next = free.insert(next, above);
+  if (!below.empty()) free.insert(next, below);
+}
+
+void Room::release(Interval bytes) {
+  const auto first = std::ranges::lower_bound(free, bytes.begin, {}, &Interval::end);
+  const auto end = std::ranges::upper_bound(free, bytes.end, {}, &Interval::begin);
+  if (first != end) bytes = {std::min(bytes.begin, first->begin), std::max(bytes.end, end[-1].end)};
+  free.insert(free.erase(first, end), bytes);
+}
+
+void Room::avoid(const Room& other) {
+  std::vector<Interval> common;
+  auto ours = free.cbegin(), theirs = other.free.cbegin();
+  while (ours != free.cend() && theirs != other.free.cend()) {
+    const Interval both{std::max(ours->begin, theirs->begin), std::min(ours->end, theirs->end)};
+    if (!both.empty()) common.push_back(both);
+    ++(ours->end < theirs->end ? ours : theirs);
   }
-  std::erase_if(free, std::mem_fn(&Interval::empty));
+  free = std::move(common);
+  read |= other.read;
+  written |= other.written;
 }
 
 std::optional<Fit> fit_areas(const Areas& bytes, const Room& room, const Hardware& hardware) {
@@ -84,16 +103,11 @@ std::optional<Fit> fit_areas(const Areas& bytes, const Room& room, const Hardwar
 }
 
 Areas RoomHistory::place(const Areas& bytes, const Room& room) {
-  constexpr size_t kLength = 8;
   Fit fit = fit_areas(bytes, room, hardware_).value();
   Room wider = room;
   for (const Room& earlier : recent_) {
     if (bytes.loaded + bytes.stored == 0) break;
-    for (const Interval used : gaps_between(earlier.free, {0, hardware_.scratchpad_bytes})) {
-      wider.take(used);
-    }
-    wider.read |= earlier.read;
-    wider.written |= earlier.written;
+    wider.avoid(earlier);
     const std::optional<Fit> apart = fit_one_way(bytes, wider, false, false, hardware_);
     if (!apart) break;
     fit = *apart;
@@ -107,7 +121,7 @@ Areas RoomHistory::place(const Areas& bytes, const Room& room) {
   for (const Interval area : {loaded, stored, rolling}) used.take(area);
   used.read |= banks_of(loaded, hardware_) | banks_of(rolling, hardware_);
   used.written |= banks_of(stored, hardware_) | banks_of(rolling, hardware_);
-  if (recent_.size() > kLength) recent_.pop_back();
+  if (std::ssize(recent_) > heuristics::kCascadesAvoided) recent_.pop_back();
   return at;
 }
 

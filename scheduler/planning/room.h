@@ -21,6 +21,10 @@ struct Room {
 
   int64_t bytes() const;
   void take(Interval bytes);
+  void release(Interval bytes);  // none of which are free
+
+  // Gives up the bytes that `other` does not have free, and the banks that it uses.
+  void avoid(const Room& other);
 };
 
 struct Fit {

@@ -2,12 +2,15 @@
 
 #include <algorithm>
 
+#include "scheduler/heuristics.h"
+
 namespace systolix {
 
 std::vector<int64_t> cut_sizes(int64_t extent, int64_t granule) {
   std::vector<int64_t> sizes{extent};
-  for (int64_t pieces = 2; sizes.back() > 1; pieces += std::max<int64_t>(pieces / 3, 1)) {
-    int64_t size = ceil_div(extent, pieces);
+  for (int64_t parts = 2; sizes.back() > 1;
+       parts += std::max<int64_t>(heuristics::kPartCountGrowth.of(parts), 1)) {
+    int64_t size = ceil_div(extent, parts);
     if (sizes.back() > granule) size = round_up(size, granule);
     if (size < sizes.back()) sizes.push_back(size);
   }
@@ -17,15 +20,14 @@ std::vector<int64_t> cut_sizes(int64_t extent, int64_t granule) {
 bool Descent::go_on(const std::optional<Outcome>& outcome) {
   if (!outcome) return true;
   if (best_ && outcome->cycles >= best_->cycles) {
-    // The cycles may fall again, once the chunks are small enough for banks of their own.
-    return ++failures_ < (outcome->blocks ? 6 : patience_);
+    return ++failures_ < (outcome->blocks ? heuristics::kPatienceWhileBlocked : patience_);
   }
   best_ = outcome;
   failures_ = 0;
   return true;
 }
 
-std::optional<CascadePlan> search_cascade(Interval layers, const std::vector<BufferId>& present,
+std::optional<CascadePlan> search_cascade(Interval layers, const Addresses& residents,
                                           const Room& room, const Residency& residency,
                                           CostModel& model) {
   CascadePlan cascade;
@@ -36,7 +38,7 @@ std::optional<CascadePlan> search_cascade(Interval layers, const std::vector<Buf
     for (size_t operand = 0; operand < layer.operand_count(); ++operand) {
       const BufferId buffer = layer.operand(operand).buffer;
       Slot& slot = slots.emplace_back(Slot{Storage::kStaged});
-      if (std::ranges::binary_search(present, buffer)) slot.storage = Storage::kResident;
+      if (residents.contains(buffer)) slot.storage = Storage::kResident;
       if (residency.rolls_in(buffer, layers)) slot.storage = Storage::kRolling;
     }
   }

@@ -8,8 +8,8 @@
 
 namespace systolix {
 
-// `present` are the residents around the cascade. Nothing if no cut fits.
-std::optional<CascadePlan> search_cascade(Interval layers, const std::vector<BufferId>& present,
+// `residents` has at least those that are operands of the layers. Nothing if no cut fits.
+std::optional<CascadePlan> search_cascade(Interval layers, const Addresses& residents,
                                           const Room& room, const Residency& residency,
                                           CostModel& model);
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "scheduler/heuristics.h"
 #include "scheduler/planning/search.h"
 
 namespace systolix {
@@ -31,11 +32,11 @@ class ChunkSearch {
       return best_;
     }
     const std::vector<int64_t> heights = cut_sizes(extent[kY]), widths = cut_sizes(extent[kX]);
-    Descent along_c(1);
+    Descent along_c(heuristics::kPatience);
     for (const int64_t c : cut_sizes(extent[kC], model_.hardware().columns)) {
-      Descent along_x(1);
+      Descent along_x(heuristics::kPatience);
       for (const int64_t x : widths) {
-        Descent along_y(2);
+        Descent along_y(heuristics::kPatienceForHeights);
         for (const int64_t y : heights) {
           if (!along_y.go_on(try_chunk({y, x, c}))) break;
         }
@@ -43,7 +44,8 @@ class ChunkSearch {
         if (!along_x.go_on(along_y.best())) break;
       }
       // Taps can only be split once the channels fit the lanes, so a poor best goes on to there.
-      const bool is_poor = best_ && best_->cycles > model_.least_cycles(index_) * 9 / 8;
+      const bool is_poor =
+          best_ && best_->cycles > heuristics::kPoorChunk.of(model_.least_cycles(index_));
       if (!along_c.go_on(along_x.best()) && !(is_poor && c > model_.hardware().columns)) break;
     }
     return best_;
@@ -54,7 +56,7 @@ class ChunkSearch {
 
   bool is_near_limit() {
     const int64_t least = model_.least_cycles(index_);
-    return best_ && best_->cycles < least + least / 64;
+    return best_ && best_->cycles < least + heuristics::kNearEnough.of(least);
   }
 
   bool fits(const Extent& taps) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <span>
 
+#include "scheduler/heuristics.h"
 #include "scheduler/planning/search.h"
 
 namespace systolix {
@@ -45,7 +46,7 @@ class StripeSearch {
       }
     }
     std::optional<CascadePlan> best;
-    Descent descent(2);
+    Descent descent(heuristics::kPatienceForHeights);
     for (const int64_t height : cut_sizes(rows_of(cascade_.plans.size() - 1))) {
       if (least_rolling_bytes(height) > room_.bytes()) continue;
       if (!cut_stripes(height) || !model_.evaluate(cascade_, room_)) continue;

@@ -18,16 +18,18 @@ Array::Array(const Hardware& hardware)
 
 void Array::take_weights(const isa::Compute& op, WeightStream& stream) {
   const std::span<const uint8_t> stored = stream.take_rows(rows_);
-  vectorized([this, stored, zero = op.zero, weights = weights_.data()] {
+  const bool is_depthwise = op.op == isa::ComputeOp::kDepthwise;
+  vectorized([this, stored, is_depthwise, zero = op.zero, weights = weights_.data()] {
     for_each_lane(std::ssize(stored),
                   [=](int64_t i) { weights[i] = int16_t(int8_t(stored[i]) - zero); });
+    if (is_depthwise) return;  // `filter` reads them as they are
     for (int column = 0; column < columns_; column += kLaneBlock) {
       for (int row = 0; row < rows_; row += 2) {
         packed_.set_pairs(row, column, weights_of(row) + column, weights_of(row + 1) + column);
       }
     }
   });
-  if (op.op == isa::ComputeOp::kDepthwise) check_kernel(op);
+  if (is_depthwise) check_kernel(op);
 }
 
 void Array::check_kernel(const isa::Compute& op) const {

@@ -5,4 +5,9 @@
 #include <catch2/catch.hpp>
 #endif
 
-int main(int argc, char* argv[]) { return Catch::Session().run(argc, argv); }
+#include <cstdlib>
+
+int main(int argc, char* argv[]) {
+  setenv("SYSTOLIX_CHECK_STAGES", "1", 1);  // the commands that tests start inherit it
+  return Catch::Session().run(argc, argv);
+}
