@@ -19,13 +19,13 @@ const std::vector<std::string_view> kConvolutionColumns{
     "IFMAP Height", "IFMAP Width", "Filter Height", "Filter Width",
     "Channels",     "Num Filter",  "Strides"};
 const std::vector<std::string_view> kMatrixColumns{"M", "N", "K"};
+constexpr std::string_view kNameTitles[] = {"Layer name", "Name", "Layer"};  // the surest first
 
 char delimiter_of(std::string_view text) {
   return std::ranges::max(std::string_view(",;\t"), {},
                           [&](char c) { return std::ranges::count(text, c); });
 }
 
-// Without a trailing comment or trailing empty cells.
 Row split(std::string_view line, char delimiter) {
   Row row;
   const auto add_cell = [](void* text, size_t size, void* cells) {
@@ -38,14 +38,6 @@ Row split(std::string_view line, char delimiter) {
   csv_parse(&parser, line.data(), line.size(), add_cell, nullptr, &row);
   csv_fini(&parser, add_cell, nullptr, &row);
   csv_free(&parser);
-
-  for (size_t i = 0; i < row.size(); ++i) {
-    const size_t comment = row[i].find('#');
-    if (comment == std::string::npos || (i == 0 && comment > 0)) continue;  // a name may hold '#'
-    row[i] = std::string(trimmed(row[i].substr(0, comment)));
-    row.resize(i + 1);
-  }
-  while (!row.empty() && row.back().empty()) row.pop_back();
   return row;
 }
 
@@ -57,11 +49,17 @@ std::string title_key(std::string_view title) {
   return key;
 }
 
+std::string cell_of(const Row& row, size_t column) {
+  return column < row.size() ? row[column] : "";
+}
+
 bool is_number(const std::string& cell) { return parse_number(cell).has_value(); }
 
 class Reader {
  public:
-  void read(const Row& row, int line) {
+  void read(Row row, int line) {
+    remove_comment(row);
+    while (!row.empty() && row.back().empty()) row.pop_back();
     if (row.empty()) return;
     const bool is_data = std::any_of(row.begin() + 1, row.end(), is_number);
     if (is_data || has_header_ || layers_ > 0) return read_layer(row, line);
@@ -75,7 +73,7 @@ class Reader {
     if (!sparse_lines_.empty()) {
       note(sparse_lines_, "the sparsity column is unused: every weight is stored and multiplied");
     }
-    if (!extra_lines_.empty()) note(extra_lines_, "the cells after the layer's own are unused");
+    if (!extra_lines_.empty()) note(extra_lines_, "the cells beside the layer's own are unused");
     if (!depthwise_lines_.empty()) {
       note(depthwise_lines_,
            "this looks depthwise, but is read as an ordinary convolution, as SCALE-Sim does; "
@@ -89,6 +87,21 @@ class Reader {
     notes_.push_back(fmt::format("{}: {}", numbered("line", lines), text));
   }
 
+  // A name may hold '#', as in "conv#2". Only in the last column can a comment follow a name.
+  void remove_comment(Row& row) const {
+    const size_t names = name_column_.value_or(columns_.empty() ? 0 : find_names(row));
+    for (size_t i = 0; i < row.size(); ++i) {
+      size_t comment = row[i].find('#');
+      if (i == names && comment > 0) {
+        const bool is_last = !columns_.empty() && i > std::ranges::max(columns_);
+        comment = is_last ? row[i].find(" # ") : std::string::npos;
+      }
+      if (comment == std::string::npos) continue;
+      row[i] = std::string(trimmed(row[i].substr(0, comment)));
+      row.resize(i + 1);
+    }
+  }
+
   void read_header(const Row& row, int line) {
     const auto column_of = [&](std::string_view title) -> size_t {
       return std::ranges::find(row, title_key(title), title_key) - row.begin();
@@ -99,23 +112,57 @@ class Reader {
       if (std::ranges::count(columns, row.size()) > 0) continue;
       titles_ = titles;
       columns_ = columns;
-      while (std::ranges::count(columns, name_column_) > 0) ++name_column_;
+      for (const std::string_view title : kNameTitles) {
+        if (!name_column_ && column_of(title) < row.size()) name_column_ = column_of(title);
+      }
       return;
     }
+    unknown_header_ = row;
     note({line}, "the header's titles are not SCALE-Sim's, so the columns are taken in its order");
   }
 
-  void choose_columns(const Row& first) {
+  void take_usual_order(const Row& first) {
     const auto numbers = std::count_if(first.begin() + 1, first.end(), is_number);
     titles_ = numbers > std::ssize(kMatrixColumns) ? &kConvolutionColumns : &kMatrixColumns;
     columns_.resize(titles_->size());
     std::iota(columns_.begin(), columns_.end(), 1);
+    name_column_ = 0;
+
+    // Those of the header's titles that are known must agree with that order.
+    for (size_t i = 0; i < columns_.size(); ++i) {
+      const std::string key = title_key((*titles_)[i]);
+      if (std::ranges::count(unknown_header_, key, title_key) == 0) continue;
+      if (title_key(cell_of(unknown_header_, columns_[i])) == key) continue;
+      fail("bad-topology",
+           "the header has {} out of its usual place, and lacks some titles; it needs all of {}",
+           (*titles_)[i], fmt::join(*titles_, ", "));
+    }
+  }
+
+  bool holds_numbers(size_t column) const { return std::ranges::count(columns_, column) > 0; }
+
+  // For names without a known title: the first column of text, or else the first that is left.
+  size_t find_names(const Row& first) const {
+    for (size_t i = 0; i < first.size(); ++i) {
+      if (!holds_numbers(i) && !first[i].empty() && !is_number(first[i])) return i;
+    }
+    size_t column = 0;
+    while (holds_numbers(column)) ++column;
+    return column;
+  }
+
+  void note_unused_cells(const Row& row, int line) {
+    for (size_t i = 0; i < row.size(); ++i) {
+      if (row[i].empty() || i == name_column_ || holds_numbers(i)) continue;
+      (row[i].find(':') != std::string::npos ? sparse_lines_ : extra_lines_).push_back(line);
+      return;
+    }
   }
 
   std::vector<int32_t> numbers_in(const Row& row) const {
     std::vector<int32_t> numbers;
     for (size_t i = 0; i < columns_.size(); ++i) {
-      const std::string cell = columns_[i] < row.size() ? row[columns_[i]] : "";
+      const std::string cell = cell_of(row, columns_[i]);
       const std::optional<int32_t> number = parse_count(cell);
       if (!number || cell.ends_with(".000")) {  // which may be thousands
         fail("bad-topology", "{} is {}; a row is a name and then positive whole numbers for {}",
@@ -128,16 +175,14 @@ class Reader {
   }
 
   void read_layer(const Row& row, int line) {
-    if (titles_ == nullptr) choose_columns(row);
+    if (titles_ == nullptr) take_usual_order(row);
+    if (!name_column_) name_column_ = find_names(row);
     const std::vector<int32_t> n = numbers_in(row);
-    const std::string name = name_column_ < row.size() ? row[name_column_] : "";
+    const std::string name = cell_of(row, *name_column_);
     if (title_key(name) == "total") {
       fail("bad-topology", "this looks like a row of totals; remove it, or rename the layer");
     }
-    if (const size_t next = std::max(name_column_, std::ranges::max(columns_)) + 1;
-        next < row.size()) {
-      (row[next].find(':') != std::string::npos ? sparse_lines_ : extra_lines_).push_back(line);
-    }
+    note_unused_cells(row, line);
     try {
       if (titles_ == &kMatrixColumns) {
         builder_.dense({name, builder_.input(name + "/input", {n[0], n[2]})}, n[1]);
@@ -167,7 +212,8 @@ class Reader {
   SyntheticBuilder builder_;
   const std::vector<std::string_view>* titles_ = nullptr;
   std::vector<size_t> columns_;  // parallel to the titles
-  size_t name_column_ = 0;
+  std::optional<size_t> name_column_;
+  Row unknown_header_;  // a header that lacks some of the titles
   bool has_header_ = false;
   int layers_ = 0;
   std::vector<int> sparse_lines_, extra_lines_, depthwise_lines_;

@@ -102,6 +102,20 @@ TEST_CASE("a topology's rows are layers, in every form that it is saved in", "[f
   CHECK(reordered.output(reordered.operators[0]).name == "a");
 }
 
+TEST_CASE("a topology's names are found in any column", "[frontend]") {
+  const std::string titles =
+      "Strides,Num Filter,Channels,Filter Width,Filter Height,IFMAP Width,IFMAP Height";
+  for (const std::string& text : {"," + titles + ",Layer name\n,1,1,4,3,3,8,8,b#2_DP # second",
+                                  "Type,Name," + titles + "\nconv,b#2_DP,1,1,4,3,3,8,8",
+                                  "No.," + titles + ",Operator\n7,1,1,4,3,3,8,8,b#2_DP"}) {
+    CAPTURE(text);
+    const Graph graph = read_topology(text, "").graph;
+    CHECK(graph.operators.at(0).kind == OpKind::kDepthwiseConv2d);
+    CHECK(graph.output(graph.operators[0]).name == "b#2_DP");
+  }
+  CHECK_THAT(topology_error("Layer,K,Rows,N\na,1,2,3"), contains("N out of its usual place"));
+}
+
 TEST_CASE("only DP makes a row depthwise, and what is not used is noted", "[frontend]") {
   const Topology topology = read_topology(
       std::string(kHeader) + "a_DP,8,8,3,3,4,1,1\nb_dw,8,8,3,3,4,1,1\nc,8,8,1,1,4,4,1,2:4", "");
