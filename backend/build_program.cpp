@@ -80,7 +80,8 @@ class ProgramBuilder {
         .shape = tensor.shape,
         .quantization = tensor.quantization,
         .region = schedule_.network.buffers[own_buffer].region,
-        .offset = schedule_.homes[own_buffer].value()};
+        .offset = schedule_.homes[own_buffer].value(),
+        .normalization = port.normalization};
   }
 
   // A reshape is no operator but a second tensor in the same memory. So a step ends before it would

@@ -25,11 +25,13 @@ add_library(systolix_frontend
   tflite/densify.cpp
   tflite/describe.cpp
   tflite/import.cpp
+  tflite/metadata.cpp
   tflite/model_bytes.cpp
   tflite/model_file.cpp
   tflite/obstacle.cpp
   tflite/read_tensor.cpp
 )
+systolix_add_schema(systolix_frontend tflite/metadata.fbs)
 systolix_add_schema(systolix_frontend tflite/tflite.fbs)
 target_link_libraries(systolix_frontend PUBLIC systolix_kernels)
 

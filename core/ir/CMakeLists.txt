@@ -5,6 +5,7 @@ add_library(systolix_ir
   move_shapes.cpp
   op_kind.cpp
   options_codec.cpp
+  pixel_range.cpp
   quantized.cpp
   shapes.cpp
   subgraph.cpp

@@ -54,6 +54,8 @@ void tensor_keys(auto& line, auto& tensor) {
   line("axis", tensor.quantization.axis);
   line("region", tensor.region);
   line("offset", tensor.offset);
+  line("pixel_mean", tensor.normalization.mean);
+  line("pixel_deviation", tensor.normalization.deviation);
 }
 
 void layer_keys(auto& line, auto& layer) {

@@ -2,6 +2,7 @@
 #include <cstdlib>
 
 #include "core/ir/limits.h"
+#include "core/ir/pixel_range.h"
 #include "core/ir/verify.h"
 #include "core/isa/target_file.h"
 #include "core/program/program.h"
@@ -41,6 +42,8 @@ void check_placed_tensor(const Program& program, const ProgramTensor& tensor) {
   require(tensor.region <= isa::Region::kOutputs && tensor.offset >= 0 &&
               tensor.offset <= program.region_bytes(tensor.region) - tensor.byte_size(),
           "the tensor '{}' lies outside its region", tensor.name);
+  require(tensor.normalization.empty() || is_valid(tensor.normalization),
+          "the tensor '{}' has an impossible mean or deviation of pixels", tensor.name);
 }
 
 void check_stream(const Program& program, ByteRange range, int instruction_bytes) {

@@ -48,10 +48,14 @@ class Writer {
 
   Offset<stored::Tensor> write(const ProgramTensor& tensor) {
     const auto& [scales, zero_points, axis] = tensor.quantization;
-    return stored::CreateTensorDirect(builder_, tensor.name.c_str(), tensor.signature_name.c_str(),
-                                      tensor.model_index, static_cast<uint8_t>(tensor.type),
-                                      &tensor.shape, &scales, &zero_points, axis,
-                                      static_cast<uint8_t>(tensor.region), tensor.offset);
+    const auto if_any = [](const std::vector<float>& list) {
+      return list.empty() ? nullptr : &list;
+    };
+    return stored::CreateTensorDirect(
+        builder_, tensor.name.c_str(), tensor.signature_name.c_str(), tensor.model_index,
+        static_cast<uint8_t>(tensor.type), &tensor.shape, &scales, &zero_points, axis,
+        static_cast<uint8_t>(tensor.region), tensor.offset, if_any(tensor.normalization.mean),
+        if_any(tensor.normalization.deviation));
   }
 
   Offset<stored::Probe> write(const Probe& probe) {
@@ -167,7 +171,8 @@ class Reader {
             copy(source.shape()),
             {copy(source.scales()), copy(source.zero_points()), source.quantized_axis()},
             static_cast<isa::Region>(source.region()),
-            source.offset()};
+            source.offset(),
+            {copy(source.pixel_mean()), copy(source.pixel_deviation())}};
   }
 
   static ByteRange read(const stored::ByteRange& source) { return {source.start(), source.end()}; }

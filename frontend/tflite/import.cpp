@@ -6,6 +6,7 @@
 #include "core/ir/verify.h"
 #include "frontend/tflite/boundary.h"
 #include "frontend/tflite/decode.h"
+#include "frontend/tflite/metadata.h"
 #include "frontend/tflite/model_bytes.h"
 #include "frontend/tflite/read_tensor.h"
 #include "kernels/evaluate.h"
@@ -85,6 +86,7 @@ class Importer {
       fail(error.code(), "the model {}", error.what());
     }
     verify(graph_);
+    read_normalizations(file_, graph_);
     return std::move(graph_);
   }
 

@@ -150,8 +150,12 @@ std::string ModelFile::name_of(const tflite::Operator& op) const {
 }
 
 Bytes ModelFile::data_of(const tflite::Tensor& tensor) const {
-  if (tensor.buffer() == 0) return {};
-  const tflite::Buffer& buffer = *model().buffers()->Get(tensor.buffer());
+  return tensor.buffer() == 0 ? Bytes() : buffer(tensor.buffer());
+}
+
+Bytes ModelFile::buffer(uint32_t index) const {
+  if (index >= static_cast<uint32_t>(length_of(model().buffers()))) return {};
+  const tflite::Buffer& buffer = *model().buffers()->Get(index);
   if (length_of(buffer.data()) > 0)
     return bytes_.slice(buffer.data()->data() - bytes_.data(), buffer.data()->size());
   return buffer.offset() > 1 ? bytes_.slice(buffer.offset(), buffer.size()) : Bytes();

@@ -50,7 +50,8 @@ class ModelFile {
   // A builtin operator's name, or the name that a custom one was given.
   std::string name_of(const tflite::Operator& op) const;
 
-  // Empty for a tensor that holds no data.
+  // Empty for a buffer that does not exist, or a tensor that holds no data.
+  Bytes buffer(uint32_t index) const;
   Bytes data_of(const tflite::Tensor& tensor) const;
 
   // The inputs or outputs of a subgraph, with the names that a signature gives them.
