@@ -1,16 +1,24 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
+pkg_check_modules(exif REQUIRED IMPORTED_TARGET GLOBAL libexif)
+find_package(yaml-cpp REQUIRED)
+find_package(ZLIB REQUIRED)
 
 add_library(systolix_api
   compile.cpp
   samples/image.cpp
+  samples/image_file.cpp
+  samples/image_metadata.cpp
   samples/inputs.cpp
+  samples/label_file.cpp
   samples/labels.cpp
+  samples/pixel_scale.cpp
+  samples/sample_file.cpp
   samples/samples.cpp
 )
 target_link_libraries(systolix_api
   PUBLIC systolix_export systolix_frontend systolix_synth systolix_verify
-  PRIVATE systolix_backend PkgConfig::stb
+  PRIVATE systolix_backend PkgConfig::exif PkgConfig::stb yaml-cpp ZLIB::ZLIB
 )
 
 # The examples build here under the names that an installed copy has.

@@ -18,7 +18,7 @@ Outcome finish_export(const std::vector<SourceFile>& files, const Options& optio
 
 std::vector<Value> inputs_of(const Program& program, const Options& options) {
   return options.inputs.empty() ? random_inputs(program.inputs, options.seed)
-                                : read_inputs(program.inputs, options.inputs);
+                                : read_inputs(program.inputs, options.inputs).values;
 }
 
 }  // namespace

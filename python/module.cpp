@@ -5,6 +5,7 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
+#include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
 #include <chrono>
@@ -17,6 +18,7 @@
 #include "cli/verify/reports.h"
 #include "frontend/tflite/describe.h"
 #include "python/pynq_device.h"
+#include "runtime/arguments.h"
 
 namespace systolix::python {
 namespace {
@@ -67,10 +69,14 @@ ShareDone signal_check() {
   };
 }
 
+std::string type_name_of(const nb::object& array) {
+  return nb::cast<std::string>(array.attr("dtype").attr("name"));
+}
+
 // From a numpy array in the machine's byte order. A stack may be larger than memory, so each
 // sample is copied only when it runs.
 Feed feed_of_array(const ProgramTensor& input, const std::string& origin, const nb::object& given) {
-  check_type(input, origin, nb::cast<std::string>(given.attr("dtype").attr("name")));
+  check_type(input, origin, type_name_of(given));
   const auto shape = nb::cast<Shape>(given.attr("shape"));
   const auto array = nb::cast<nb::ndarray<nb::ro, nb::c_contig>>(given);
   const std::optional<size_t> samples = samples_in_stack(shape, input);
@@ -86,12 +92,18 @@ Feed feed_of_array(const ProgramTensor& input, const std::string& origin, const 
 }
 
 std::vector<Feed> feeds_of(const std::vector<ProgramTensor>& inputs,
-                           const std::vector<std::string>& names,
+                           const std::vector<InputKey>& keys,
                            const std::vector<nb::object>& arrays) {
+  std::vector<Argument> arguments;
+  for (size_t i = 0; i < arrays.size(); ++i) {
+    const auto could_serve = [&array = arrays[i]](const ProgramTensor& input) {
+      return could_feed(input, type_name_of(array), nb::cast<Shape>(array.attr("shape")));
+    };
+    arguments.push_back({keys.at(i), fmt::format("array {}", i), could_serve});
+  }
   std::vector<Feed> feeds;
-  for (const size_t i : assign_arguments(inputs, names)) {
-    const std::string origin = fmt::format("array {}", i);
-    feeds.push_back(feed_of_array(inputs[feeds.size()], origin, arrays.at(i)));
+  for (const size_t i : assign_arguments(inputs, arguments, KeyStyle::kDict)) {
+    feeds.push_back(feed_of_array(inputs[feeds.size()], arguments[i].origin, arrays[i]));
   }
   return feeds;
 }

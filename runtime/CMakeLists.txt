@@ -1,16 +1,16 @@
-find_package(xtensor REQUIRED)
-
 add_library(systolix_runtime
+  arguments.cpp
   board.cpp
   driver/systolix_driver.c
   driver/systolix_model.c
   feeds.cpp
   npy.cpp
+  npy_header.cpp
   ports.cpp
   reference.cpp
   runner.cpp
 )
-target_link_libraries(systolix_runtime PUBLIC systolix_kernels systolix_program PRIVATE xtensor)
+target_link_libraries(systolix_runtime PUBLIC systolix_kernels systolix_program)
 
 # What only `systolix export c` hands out. Nothing links it; it is built for the warnings.
 add_library(systolix_exported OBJECT

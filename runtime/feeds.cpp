@@ -4,6 +4,7 @@
 #include "runtime/npy.h"
 
 namespace systolix {
+
 std::string origin_of(const std::string& file) { return fmt::format("'{}'", file); }
 
 Value read_array(const ProgramTensor& input, const std::string& file) {
@@ -16,6 +17,10 @@ std::optional<size_t> samples_in_stack(const Shape& shape, const ProgramTensor& 
   if (shape.empty() || shape[0] == 0 || shape == input.shape) return std::nullopt;
   if (!is_sample({shape.begin() + 1, shape.end()}, input)) return std::nullopt;
   return shape[0];
+}
+
+bool could_feed(const ProgramTensor& input, std::string_view type, const Shape& shape) {
+  return type == name_of(input.type) && (is_sample(shape, input) || samples_in_stack(shape, input));
 }
 
 Feed feed_of(const ProgramTensor& input, const std::string& origin, const Value& array) {

@@ -26,6 +26,9 @@ Value read_array(const ProgramTensor& input, const std::string& file);
 // A stack's first axis comes before the input's shape, or takes the place of its batch of 1.
 std::optional<size_t> samples_in_stack(const Shape& shape, const ProgramTensor& input);
 
+// Whether such an array is a sample or a stack for the input. `type` is as numpy spells it.
+bool could_feed(const ProgramTensor& input, std::string_view type, const Shape& shape);
+
 // From one sample or a stack.
 Feed feed_of(const ProgramTensor& input, const std::string& origin, const Value& array);
 

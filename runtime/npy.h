@@ -13,7 +13,7 @@ struct NpyArray {
   std::string type_name;         // as numpy spells it
   std::optional<DataType> type;  // unless no tensor has that type
   Shape shape;
-  Bytes bytes;  // row-major
+  Bytes bytes;  // row-major and little-endian
 };
 
 // Code: "bad-npy".

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/ir/pixel_range.h"
 #include "core/ir/quantized.h"
 #include "core/support/error.h"
 #include "core/support/text.h"
@@ -9,25 +10,57 @@
 namespace systolix {
 namespace {
 
-std::string describe_ports(const std::vector<ProgramTensor>& tensors) {
-  std::vector<std::string> items;
-  items.reserve(tensors.size());
-  for (const ProgramTensor& tensor : tensors) {
-    items.push_back(
-        fmt::format("'{}' {}{}", port_name(tensor), name_of(tensor.type), to_string(tensor.shape)));
-  }
-  return fmt::to_string(fmt::join(items, ", "));
+// The advice below is Python, on an array x.
+
+bool is_quantized(const ProgramTensor& input) {
+  return input.quantization.scales.size() == 1 && size_of(input.type) <= 2;
 }
 
-std::string way_to_type(const ProgramTensor& input) {
+// Real values, as the input's type.
+std::string converted(const ProgramTensor& input, const std::string& real) {
   const std::string_view type = name_of(input.type);
-  if (input.quantization.empty() || input.quantization.per_channel()) {
-    return fmt::format("convert it with x.astype(numpy.{})", type);
-  }
+  if (!is_quantized(input)) return fmt::format("{}.astype(numpy.{})", real, type);
   const Range range = range_of(input.type);
-  return fmt::format(
-      "quantize real values with numpy.round(x / {} {:+}).clip({}, {}).astype(numpy.{})",
-      input.quantization.scales[0], input.quantization.zero_points[0], range.min, range.max, type);
+  return fmt::format("numpy.round({} / {} {:+}).clip({}, {}).astype(numpy.{})", real,
+                     input.quantization.scales[0], input.quantization.zero_points[0], range.min,
+                     range.max, type);
+}
+
+std::string way_from_reals(const ProgramTensor& input) {
+  if (!is_quantized(input)) return "convert it with " + converted(input, "x");
+  const auto [low, high] = whole_range_of(input.type, input.quantization);
+  return fmt::format("quantize real values, from {:.4g} to {:.4g}, with {}", low, high,
+                     converted(input, "x"));
+}
+
+std::string way_from_pixels(const ProgramTensor& input) {
+  if (const auto& [mean, deviation] = input.normalization; !input.normalization.empty()) {
+    return "use " +
+           converted(input, fmt::format("((x - numpy.array([{}])) / [{}])", fmt::join(mean, ", "),
+                                        fmt::join(deviation, ", ")));
+  }
+  if (guess_pixel_range(input.type, input.quantization)) {
+    return input.type == DataType::kInt8 ? "use (x.astype(numpy.int16) - 128).astype(numpy.int8)"
+                                         : "use x.astype(numpy.uint8)";
+  }
+  return "first scale them as in the model's training, and then " + way_from_reals(input);
+}
+
+// Whole numbers are seldom the real values, and the formula for those would saturate pixels.
+std::string way_to_type(const ProgramTensor& input, std::string_view given) {
+  const bool is_whole = given.starts_with("int") || given.starts_with("uint");
+  const bool takes_reals =
+      is_quantized(input) || is_8bit(input.type) || input.type == DataType::kFloat32;
+  if (!is_whole || !takes_reals) return way_from_reals(input);
+  if (given == "int8") {
+    return input.type == DataType::kUint8 ? "if it was quantized for int8, use "
+                                            "(x.astype(numpy.int16) + 128).astype(numpy.uint8)"
+                                          : way_from_reals(input);
+  }
+  const std::string pixels = "if it holds pixels from 0 to 255, " + way_from_pixels(input);
+  if (given == "uint8") return pixels;
+  return fmt::format("if it holds the input's own values, use x.astype(numpy.{}); {}",
+                     name_of(input.type), pixels);
 }
 
 }  // namespace
@@ -38,6 +71,7 @@ std::vector<ProgramTensor> tensors_at(const Graph& graph, const std::vector<Port
     const Tensor& tensor = graph.tensors[port.tensor];
     tensors.push_back({tensor.name, port.signature_name, port.tensor, tensor.type, tensor.shape,
                        tensor.quantization});
+    tensors.back().normalization = port.normalization;
   }
   return tensors;
 }
@@ -56,6 +90,16 @@ std::optional<size_t> find_port(const std::vector<ProgramTensor>& tensors,
   return std::nullopt;
 }
 
+std::string describe_ports(const std::vector<ProgramTensor>& tensors) {
+  std::vector<std::string> items;
+  items.reserve(tensors.size());
+  for (const ProgramTensor& tensor : tensors) {
+    items.push_back(
+        fmt::format("'{}' {}{}", port_name(tensor), name_of(tensor.type), to_string(tensor.shape)));
+  }
+  return fmt::to_string(fmt::join(items, ", "));
+}
+
 void check_input_count(const std::vector<ProgramTensor>& inputs, size_t given) {
   if (given != inputs.size()) {
     fail("bad-input", "the model takes {}, not {}: {}", counted(std::ssize(inputs), "input"), given,
@@ -63,32 +107,10 @@ void check_input_count(const std::vector<ProgramTensor>& inputs, size_t given) {
   }
 }
 
-std::vector<size_t> assign_arguments(const std::vector<ProgramTensor>& inputs,
-                                     const std::vector<std::string>& names) {
-  check_input_count(inputs, names.size());
-  const size_t none = names.size();
-  std::vector<size_t> arguments(inputs.size(), none);
-  for (size_t i = 0; i < names.size(); ++i) {
-    if (names[i].empty()) continue;
-    const std::optional<size_t> input = find_port(inputs, names[i]);
-    if (!input) {
-      fail("bad-input", "there is no input '{}'; the model has {}", names[i],
-           describe_ports(inputs));
-    }
-    if (arguments[*input] != none) fail("bad-input", "input '{}' is given twice", names[i]);
-    arguments[*input] = i;
-  }
-  auto free = arguments.begin();
-  for (size_t i = 0; i < names.size(); ++i) {
-    if (names[i].empty()) *(free = std::find(free, arguments.end(), none)) = i;
-  }
-  return arguments;
-}
-
 void check_type(const ProgramTensor& input, const std::string& origin, std::string_view type) {
   if (type != name_of(input.type)) {
     fail("bad-input", "{} has type {}, but input '{}' takes {}; {}", origin, type, port_name(input),
-         name_of(input.type), way_to_type(input));
+         name_of(input.type), way_to_type(input, type));
   }
 }
 

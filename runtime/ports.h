@@ -20,12 +20,10 @@ const std::string& port_name(const ProgramTensor& tensor);
 // Signature names come first, since a tensor may bear another's.
 std::optional<size_t> find_port(const std::vector<ProgramTensor>& tensors, const std::string& name);
 
-void check_input_count(const std::vector<ProgramTensor>& inputs, size_t given);
+// For a message: "'a' int8[1,4], 'b' int8[1,4]".
+std::string describe_ports(const std::vector<ProgramTensor>& tensors);
 
-// For each input, the index of the argument that it takes. `names` has one for each argument, and
-// those that are empty fill the remaining inputs in order.
-std::vector<size_t> assign_arguments(const std::vector<ProgramTensor>& inputs,
-                                     const std::vector<std::string>& names);
+void check_input_count(const std::vector<ProgramTensor>& inputs, size_t given);
 
 // `type` is as numpy spells it.
 void check_type(const ProgramTensor& input, const std::string& origin, std::string_view type);

@@ -4,6 +4,8 @@ find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
 
 add_executable(systolix_tests
+  api/image_test.cpp
+  api/labels_test.cpp
   backend/converted_models_test.cpp
   backend/mappings_test.cpp
   backend/operators_test.cpp
@@ -26,6 +28,7 @@ add_executable(systolix_tests
   core/quantized_test.cpp
   core/target_test.cpp
   frontend/import_test.cpp
+  frontend/metadata_test.cpp
   frontend/public_models_test.cpp
   frontend/simplify_test.cpp
   frontend/synthetic_test.cpp
@@ -34,6 +37,8 @@ add_executable(systolix_tests
   kernels/move_test.cpp
   rtl/registers_test.cpp
   runtime/driver_test.cpp
+  runtime/npy_test.cpp
+  runtime/ports_test.cpp
   runtime/reference_test.cpp
   runtime/runner_test.cpp
   scheduler/linear_sum_test.cpp

@@ -1,4 +1,4 @@
-// Values for a model's inputs, from --input. The code of these errors is "bad-input".
+// Files for a model's inputs. The code of these errors is "bad-input".
 #pragma once
 
 #include <string>
@@ -8,13 +8,27 @@
 
 namespace systolix {
 
-// The file of each input. An argument is FILE or NAME=FILE, and those without a name fill the
-// remaining inputs in order.
-std::vector<std::string> assign_files(const std::vector<ProgramTensor>& inputs,
-                                      const std::vector<std::string>& arguments);
+// Which file or folder feeds an input.
+struct InputFile {
+  size_t index = 0;  // among the model's inputs
+  std::string name;
+  std::string file;
+
+  bool operator==(const InputFile&) const = default;
+};
+
+// One for each input, in the model's order. An argument is FILE, NAME=FILE or INDEX=FILE. Those
+// with neither fill the remaining inputs in order, unless two could trade places.
+std::vector<InputFile> assign_files(const std::vector<ProgramTensor>& inputs,
+                                    const std::vector<std::string>& arguments);
+
+struct InputValues {
+  std::vector<Value> values;
+  std::vector<InputFile> files;
+};
 
 // One sample, from a .npy file for each input.
-std::vector<Value> read_inputs(const std::vector<ProgramTensor>& inputs,
-                               const std::vector<std::string>& arguments);
+InputValues read_inputs(const std::vector<ProgramTensor>& inputs,
+                        const std::vector<std::string>& arguments);
 
 }  // namespace systolix

@@ -16,8 +16,8 @@ struct TopClass {
 
 class Labels {
  public:
-  // The file has a label on each line, and goes with the first output that has as many elements.
-  // Code: "bad-labels".
+  // The file has a label on each line, with or without an index, or is a dict. It goes with the
+  // first output that has as many classes. Code: "bad-labels".
   Labels(const std::string& file, const std::vector<ProgramTensor>& outputs);
 
   std::vector<TopClass> top(const std::vector<Value>& outputs) const;

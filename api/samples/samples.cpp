@@ -3,94 +3,106 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "api/samples/image.h"
-#include "api/samples/inputs.h"
+#include "api/samples/sample_file.h"
 #include "core/support/error.h"
 #include "core/support/file.h"
-#include "core/support/text.h"
+#include "core/support/parallel.h"
 
 namespace systolix {
 namespace {
 
-namespace fs = std::filesystem;
+using Kind = SampleFile::Kind;
 
-enum class Kind { kNpy, kImage, kRaw, kOther };
+// The file, or the files of the folder, given for one input.
+class Source {
+ public:
+  Source(const ProgramTensor& input, const std::string& path, const PixelOptions& options)
+      : input_(input), origin_(origin_of(path)) {
+    std::error_code error;
+    is_folder_ = std::filesystem::is_directory(path, error);
+    contents_ = is_folder_ ? list_samples(path) : SampleFolder{{SampleFile(path)}, {}};
+    const auto is_image = [&](const SampleFile& file) { return kind_of(file) == Kind::kImage; };
+    if (std::ranges::any_of(contents_.files, is_image)) images_.emplace(options, input);
+  }
 
-Kind kind_of(const fs::path& file) {
-  const std::string extension = lower_case(file.extension().string());
-  if (extension == ".png" || extension == ".jpg" || extension == ".jpeg") return Kind::kImage;
-  if (extension == ".bin" || extension == ".raw") return Kind::kRaw;
-  return extension == ".npy" ? Kind::kNpy : Kind::kOther;
-}
+  const std::vector<std::string>& notes() const { return contents_.notes; }
+  const std::optional<ImageReader>& images() const { return images_; }
 
-std::vector<std::string> inputs_in(const std::string& folder, std::vector<std::string>& notes) {
-  std::vector<std::string> files;
-  std::error_code error;
-  for (const fs::path& path : fs::directory_iterator(folder, error)) {
-    if (path.filename().string().starts_with('.')) continue;
-    if (kind_of(path) != Kind::kOther) {
-      files.push_back(path);
-    } else {
-      notes.push_back(
-          fmt::format("'{}' is passed over, since it is no kind of input", path.string()));
+  Feed feed() const {
+    if (is_folder_) {
+      return {origin_, contents_.files.size(),
+              [*this](size_t sample) { return read_sample(contents_.files[sample]); }};
     }
-  }
-  if (error) fail("cannot-read", "cannot read '{}': {}", folder, error.message());
-  if (files.empty())
-    fail("bad-input", "the folder '{}' has no .npy, .png, .jpg, .bin or .raw file", folder);
-  std::ranges::sort(files);
-  return files;
-}
-
-Value read_sample(const ProgramTensor& input, const std::optional<ImageReader>& images,
-                  const std::string& file) {
-  const Kind kind = kind_of(file);
-  if (kind == Kind::kImage) return images->read(file);
-  return as_sample(input, origin_of(file),
-                   kind == Kind::kRaw ? Value{input.type, input.shape, Bytes(read_file(file))}
-                                      : read_array(input, file));
-}
-
-// The first input with several values names the samples.
-void add_input(const PixelOptions& options, const ProgramTensor& input, const std::string& path,
-               Samples& samples) {
-  std::error_code error;
-  const bool is_folder = fs::is_directory(path, error);
-  std::vector<std::string> names = is_folder ? inputs_in(path, samples.notes) : std::vector{path};
-  std::optional<ImageReader> images;
-  if (std::ranges::count(names, Kind::kImage, kind_of) > 0) {
-    samples.images.push_back(images.emplace(options, input).description());
+    return feed_of(input_, origin_, read(contents_.files.front()));
   }
 
-  Feed feed;
-  if (is_folder) {
-    feed = {origin_of(path), names.size(),
-            [=](size_t sample) { return read_sample(input, images, names[sample]); }};
-  } else if (images || kind_of(path) == Kind::kRaw) {
-    feed = feed_of(input, origin_of(path), read_sample(input, images, path));
-  } else {
-    feed = feed_of(input, origin_of(path), read_array(input, path));
-    names.resize(feed.samples ? 0 : 1);
-    while (names.size() < feed.samples) names.push_back(fmt::format("{}[{}]", path, names.size()));
+  // One for each of the feed's samples.
+  std::vector<std::string> names(const Feed& feed) const {
+    std::vector<std::string> names;
+    const bool is_stack = feed.samples && !is_folder_;
+    for (size_t i = 0; i < feed.samples.value_or(1); ++i) {
+      names.push_back(is_stack ? fmt::format("{}[{}]", contents_.files.front().path(), i)
+                               : contents_.files[i].path());
+    }
+    return names;
   }
-  if (samples.feeds.empty() || (feed.samples && !count_samples(samples.feeds))) {
-    samples.names = std::move(names);
+
+  // Finds a damaged file before any work is spent on the others.
+  void check_folder() const {
+    if (!is_folder_) return;
+    for_each_in_parallel(contents_.files.size(), [&](size_t i) {
+      const SampleFile& file = contents_.files[i];
+      if (kind_of(file) == Kind::kImage) return check_image(file.path());
+      read_sample(file);
+    });
   }
-  samples.feeds.push_back(std::move(feed));
-}
+
+ private:
+  Kind kind_of(const SampleFile& file) const { return file.kind_for(input_); }
+
+  Value read(const SampleFile& file) const {
+    if (kind_of(file) == Kind::kImage) return images_->read(file.path());
+    if (kind_of(file) == Kind::kRaw)
+      return {input_.type, input_.shape, Bytes(read_file(file.path()))};
+    return read_array(input_, file.path());
+  }
+
+  Value read_sample(const SampleFile& file) const {
+    return as_sample(input_, origin_of(file.path()), read(file));
+  }
+
+  ProgramTensor input_;
+  std::string origin_;
+  bool is_folder_ = false;
+  SampleFolder contents_;
+  std::optional<ImageReader> images_;
+};
 
 }  // namespace
 
 Samples find_samples(const std::vector<ProgramTensor>& inputs,
                      const std::vector<std::string>& arguments, const PixelOptions& options) {
-  const std::vector<std::string> paths = assign_files(inputs, arguments);
-  Samples samples{{}, {""}, {}, {}};
-  for (size_t i = 0; i < inputs.size(); ++i) add_input(options, inputs[i], paths[i], samples);
-  const bool scales_pixels =
-      !options.range.empty() || !options.mean.empty() || !options.deviation.empty();
-  if (scales_pixels && samples.images.empty()) {
-    fail("usage", "--range, --mean and --std apply to PNG and JPEG files, and no input is one");
+  Samples samples{{}, assign_files(inputs, arguments), {""}, {}, {}};
+  std::vector<Source> sources;
+  for (const InputFile& given : samples.files) {
+    const Source& source = sources.emplace_back(inputs[given.index], given.file, options);
+    samples.notes.insert(samples.notes.end(), source.notes().begin(), source.notes().end());
+    if (source.images()) samples.images.push_back(source.images()->description());
+
+    // The first input with several values names the samples.
+    Feed feed = source.feed();
+    if (samples.feeds.empty() || (feed.samples && !count_samples(samples.feeds))) {
+      samples.names = source.names(feed);
+    }
+    samples.feeds.push_back(std::move(feed));
   }
+  if (!options.empty() && samples.images.empty()) {
+    fail("usage",
+         "PixelOptions::range, PixelOptions::mean and PixelOptions::deviation apply to images, and "
+         "no input is one");
+  }
+  count_samples(samples.feeds);  // a quick refusal comes before the slow ones
+  for (const Source& source : sources) source.check_folder();
   return samples;
 }
 

@@ -5,19 +5,21 @@
 #include <vector>
 
 #include "api/samples/image.h"
-#include "runtime/feeds.h"
+#include "api/samples/inputs.h"
 
 namespace systolix {
 
 struct Samples {
   std::vector<Feed> feeds;
+  std::vector<InputFile> files;     // parallel to the feeds
   std::vector<std::string> names;   // one for each sample
   std::vector<std::string> images;  // how each input that takes images is made
   std::vector<std::string> notes;   // on files that were passed over
 };
 
-// Each --input is a .npy file, a stack of arrays in one, an image, raw bytes, or a folder of single
-// ones. Files in a folder are read only when they are needed. Code: "bad-input".
+// The arguments are those of assign_files. Each is a .npy file, a stack of arrays in one, an image,
+// raw bytes, or a folder of single ones. Every file of a folder is checked here, on all cores, and
+// read again when its sample runs. Code: "bad-input".
 Samples find_samples(const std::vector<ProgramTensor>& inputs,
                      const std::vector<std::string>& arguments, const PixelOptions& options);
 

@@ -34,7 +34,7 @@ Outcome verify_model(const Options& options) {
   const Graph graph = load_graph(options);
   const std::vector<Value> inputs =
       options.inputs.empty() ? random_inputs(graph, options.seed)
-                             : read_inputs(tensors_at(graph, graph.inputs), options.inputs);
+                             : read_inputs(tensors_at(graph, graph.inputs), options.inputs).values;
   const Program program = compile_and_reload(graph, target);
   settings.waves = wave_window_of(options, program);
   ProgressBar bar(options.engine);

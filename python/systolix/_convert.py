@@ -14,7 +14,7 @@ Array = NDArray[Any]
 FilePath = str | os.PathLike[str]
 Settings = Mapping[str, int | float | str | bool]
 Content = bytes | bytearray | memoryview
-Inputs = Array | list[Array] | tuple[Array, ...] | Mapping[str, ArrayLike]
+Inputs = Array | list[Array] | tuple[Array, ...] | Mapping[Any, ArrayLike]
 
 
 def options_for(target: FilePath | None, settings: Settings | None) -> _core.Options:
@@ -30,13 +30,14 @@ def to_feeds(ports: Sequence[_core.Tensor], inputs: Inputs) -> list[_core.Feed]:
         return array.astype(array.dtype.newbyteorder("="), order="C", copy=False)
 
     if isinstance(inputs, Mapping):
-        return _core.feeds_of(ports, list(map(str, inputs)), list(map(native, inputs.values())))
+        keys = [int(key) if isinstance(key, int | np.integer) else str(key) for key in inputs]
+        return _core.feeds_of(ports, keys, list(map(native, inputs.values())))
     arrays = inputs if isinstance(inputs, list | tuple) else [inputs]
     if len(ports) == 1 and len(arrays) > 1:
         raise UserError(
             "a list has an array for each input; numpy.stack joins samples", "bad-input"
         )
-    return _core.feeds_of(ports, [""] * len(arrays), list(map(native, arrays)))
+    return _core.feeds_of(ports, [None] * len(arrays), list(map(native, arrays)))
 
 
 def to_content(source: object) -> _core.Content:

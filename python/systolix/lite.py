@@ -144,7 +144,7 @@ class Interpreter:
     def invoke(self) -> None:
         if not self._buffers:
             raise RunError("call allocate_tensors() before invoke()", "usage")
-        inputs = [self._buffers[index] for index in self._inputs]
+        inputs = dict(enumerate(self._buffers[index] for index in self._inputs))
         self._last = self._session.run(to_feeds(self._ports, inputs))
         for index, value in zip(self._outputs, self._last.outputs, strict=True):
             self._buffers[index][...] = to_array(value)

@@ -48,8 +48,9 @@ class Session:
         """Of one sample in the last run: the estimate's on "isa", and 0 on the reference."""
 
     def run(self, inputs: Inputs) -> list[Array]:
-        """The outputs for an array, a list with one for each input, or a dict of them by name.
+        """The outputs for an array, a list with one for each input, or a dict by name or index.
 
+        A list is refused if two of its arrays could trade places, since converters reorder inputs.
         An array may be a stack of samples, which then run on all cores, and give stacked outputs.
         """
         execution = self._session.run(to_feeds(self._ports, inputs))

@@ -92,7 +92,7 @@ TEST_CASE("inputs go by name or in order", "[cli]") {
   const Graph graph = sub.import();
   const std::string second = graph.tensors[graph.inputs[1].tensor].name;
   for (const std::string& inputs :
-       {std::string("-i a.npy -i b=1.npy"), "-i '" + second + "=b=1.npy' -i a.npy"}) {
+       {std::string("-i 0=a.npy -i b=1.npy"), "-i '" + second + "=b=1.npy' -i a.npy"}) {
     shell.output_of("run sub.tflite -o out " + inputs);
     CHECK(read_npy(shell / "out/output_0.npy").bytes == sub.outputs[0].bytes);
     fs::remove_all(shell / "out");

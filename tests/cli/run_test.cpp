@@ -3,10 +3,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include "api/samples/image.h"
 #include "core/support/file.h"
 #include "runtime/npy.h"
 #include "tests/cli/shell.h"
+#include "tests/support/fixtures.h"
 
 namespace systolix::cli {
 namespace {
@@ -29,10 +29,6 @@ void add_labels(const Shell& shell) {
   write_file(shell / "labels.txt",
              "\xef\xbb\xbf"
              "disc\r\nring\r\ntriangle\r\nsquare\r\ncross\r\n\r\n");
-}
-
-ProgramTensor input_of(DataType type, const Shape& shape, const Quantization& quantization = {}) {
-  return {"x", "", 0, type, shape, quantization};
 }
 
 }  // namespace
@@ -58,7 +54,7 @@ TEST_CASE("an image, raw bytes and an array of the same values give the same out
   CHECK_THAT(shell.refusal_of("run model.tflite -i x.npy --range 0,1 -o o"),
              contains("no input is one"));
   CHECK_THAT(shell.refusal_of("run model.tflite -i x.PNG --mean 127 -o o"),
-             contains("--range 0,255"));
+             contains("pixels from 0 to 255"));
   CHECK_THAT(shell.refusal_of("run model.tflite -i x.PNG --std 1,1,1 -o o"),
              contains("has 3 numbers"));
 }
@@ -80,30 +76,23 @@ TEST_CASE("a larger JPEG is resized, and --labels names its class", "[cli]") {
              contains("has 4 labels"));
 }
 
-TEST_CASE("pixels are scaled, quantized and laid out as the input wants", "[cli]") {
-  const TemporaryFolder folder;
-  const std::string file = folder / "two.png";
-  const uint8_t pixels[] = {0, 51, 255, 255, 102, 0};
-  REQUIRE(stbi_write_png(file.c_str(), 2, 1, 3, pixels, 0) != 0);
-  PixelOptions options;
-  CHECK_THAT(error_of([&] {
-               ImageReader(options, input_of(DataType::kFloat32, {1, 1, 2, 3}));
-             }).what(),
-             contains("--range"));
-  CHECK_THAT(error_of([&] {
-               ImageReader(options, input_of(DataType::kInt8, {1, 5, 5, 5}));
-             }).what(),
-             contains("not one image"));
-
-  options.range = {-1, 1};
-  CHECK(ImageReader(options, input_of(DataType::kInt8, {1, 1, 2, 3}, {{0.01F}, {30}}))
-            .read(file)
-            .bytes == Bytes(std::vector<int8_t>{-70, -30, 127, 127, 10, -70}));
-  options.range = {0, 255};
-  options.mean = {0, 1, 5};
-  options.deviation = {1, 2, 10};
-  CHECK(ImageReader(options, input_of(DataType::kFloat32, {1, 3, 1, 2})).read(file).bytes ==
-        Bytes(std::vector<float>{0, 255, 25, 50.5, 25, -0.5}));
+TEST_CASE("every command wants names for files that could trade places", "[cli]") {
+  const Shell shell;
+  const std::vector<Fixture> all = fixtures("SUB");
+  const auto sub = std::ranges::find_if(all, [](const Fixture& each) {
+    return each.inputs.size() == 2 && each.inputs[0].shape == each.inputs[1].shape;
+  });
+  REQUIRE(sub != all.end());
+  shell.write("sub.tflite", sub->model);
+  write_npy(shell / "a.npy", sub->inputs[0]);
+  write_npy(shell / "b.npy", sub->inputs[1]);
+  for (const std::string command :
+       {"run -o out", "verify --engine isa", "export c -o c", "export testbench -o bench"}) {
+    CHECK_THAT(shell.refusal_of(command + " sub.tflite -i a.npy -i b.npy"),
+               contains("0=FILE and 1=FILE"));
+    shell.output_of(command + " sub.tflite -i 1=b.npy -i 0=a.npy");
+  }
+  CHECK(read_npy(shell / "out/output_0.npy").bytes == sub->outputs[0].bytes);
 }
 
 TEST_CASE("a folder and a stack run sample by sample", "[cli]") {

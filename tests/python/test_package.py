@@ -103,7 +103,7 @@ def test_a_shape_is_given_in_order_or_by_name():
         (lambda: systolix.run(SHAPES, {"x": TRIANGLE}), "bad-input", "'image'"),
         (lambda: systolix.run(SHAPES, []), "bad-input", "takes 1 input, not 0"),
         (lambda: systolix.run(SHAPES, "x.npy"), "bad-input", "has type str"),
-        (lambda: systolix.run(SHAPES, {0: TRIANGLE}), "bad-input", "no input '0'"),
+        (lambda: systolix.run(SHAPES, {1: TRIANGLE}), "bad-input", "no input 1"),
         (lambda: systolix.compile(None), "usage", "not a NoneType"),
         (lambda: systolix.verify(SHAPES, seed=-1), "usage", "seed"),
         (lambda: systolix.verify(SHAPES, engine="isa", stalls=1), "usage", "stalls"),
@@ -129,3 +129,18 @@ def test_another_thread_runs_during_a_run_and_can_interrupt_it(engine):
         threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
         session.run(endless)
     assert session.run(TRIANGLE)[0].tolist() == IS_TRIANGLE
+
+
+def test_arrays_that_could_trade_places_need_keys(cases):
+    case = next(
+        case
+        for name, case in cases.items()
+        if name.startswith("SUB") and [x.shape for x in case.inputs] == [case.outputs[0].shape] * 2
+    )
+    session = systolix.Session(case.model)
+    first, second = case.inputs
+    for call in session.run, lambda inputs: systolix.verify(case.model, inputs, engine="isa"):
+        with pytest.raises(systolix.UserError, match="{0: ARRAY, 1: ARRAY}"):
+            call([first, second])
+    for inputs in {1: second, 0: first}, {session.inputs[1].name: second, np.int64(0): first}:
+        assert np.array_equal(session.run(inputs)[0], case.outputs[0])

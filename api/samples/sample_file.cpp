@@ -1,0 +1,83 @@
+#include "api/samples/sample_file.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+
+#include "api/samples/image_file.h"
+#include "core/support/error.h"
+#include "core/support/text.h"
+#include "runtime/npy_header.h"
+
+namespace systolix {
+namespace {
+
+namespace fs = std::filesystem;
+using Kind = SampleFile::Kind;
+
+Kind kind_by_name(const fs::path& file) {
+  const std::string extension = lower_case(file.extension().string());
+  for (const std::string_view image : {".png", ".jpg", ".jpeg", ".bmp"}) {
+    if (extension == image) return Kind::kImage;
+  }
+  if (extension == ".bin" || extension == ".raw") return Kind::kRaw;
+  return extension == ".npy" ? Kind::kArray : Kind::kOther;
+}
+
+// Empty if the file cannot be read; the reader of the whole file then names the cause.
+std::string start_of(const fs::path& file) {
+  std::error_code error;
+  if (!fs::is_regular_file(file, error)) return {};
+  std::string start(kImageMarkBytes, '\0');
+  start.resize(
+      std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start)).gcount());
+  return start;
+}
+
+// In order of name, and without hidden files.
+std::vector<std::string> files_in(const fs::path& folder) {
+  std::vector<std::string> files;
+  std::error_code error;
+  for (const fs::path& file : fs::directory_iterator(folder, error)) {
+    if (!file.filename().string().starts_with('.')) files.push_back(file);
+  }
+  if (error) fail("cannot-read", "cannot read '{}': {}", folder.string(), error.message());
+  std::ranges::sort(files);
+  return files;
+}
+
+}  // namespace
+
+SampleFile::SampleFile(std::string path) : path_(std::move(path)), kind_(kind_by_name(path_)) {
+  std::error_code error;
+  if (kind_ == Kind::kRaw) raw_bytes_ = fs::file_size(path_, error);
+  const std::string start = start_of(path_);
+  if (start.starts_with(kNpyMark)) kind_ = Kind::kArray;
+  if (looks_like_image(start)) kind_ = Kind::kImage;
+}
+
+Kind SampleFile::kind_for(const ProgramTensor& input) const {
+  return is_raw_sample_of(input) ? Kind::kRaw : kind_;
+}
+
+bool SampleFile::is_raw_sample_of(const ProgramTensor& input) const {
+  return raw_bytes_ == static_cast<uintmax_t>(input.byte_size());
+}
+
+SampleFolder list_samples(const std::string& folder) {
+  SampleFolder samples;
+  for (const std::string& path : files_in(folder)) {
+    if (SampleFile file(path); file.is_sample()) {
+      samples.files.push_back(std::move(file));
+    } else {
+      samples.notes.push_back(
+          fmt::format("'{}' is passed over, since it is no kind of input", path));
+    }
+  }
+  if (samples.files.empty()) {
+    fail("bad-input", "the folder '{}' has no image, and no .npy, .bin or .raw file", folder);
+  }
+  return samples;
+}
+
+}  // namespace systolix
