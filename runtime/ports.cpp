@@ -57,7 +57,7 @@ std::string way_to_type(const ProgramTensor& input, std::string_view given) {
                                             "(x.astype(numpy.int16) + 128).astype(numpy.uint8)"
                                           : way_from_reals(input);
   }
-  const std::string pixels = "if it holds pixels from 0 to 255, " + way_from_pixels(input);
+  std::string pixels = "if it holds pixels from 0 to 255, " + way_from_pixels(input);
   if (given == "uint8") return pixels;
   return fmt::format("if it holds the input's own values, use x.astype(numpy.{}); {}",
                      name_of(input.type), pixels);

@@ -20,9 +20,9 @@ struct PixelOptions {
 // A pixel goes from 0..255 to the range, then becomes (x - mean) / deviation, and is quantized.
 class PixelScale {
  public:
-  // For an input of an 8-bit type or float32.
-  // The scale is that of the options, or else of the model's metadata, or else guess_pixel_range's.
-  // Code: "bad-input", if there is none or it does not suit the input's quantization.
+  // For an input of an 8-bit type or float32. The scale is that of the options, or else of the
+  // model's metadata, or else guess_pixel_range's. Code: "bad-input", if there is none or it does
+  // not suit the input's quantization.
   PixelScale(const PixelOptions& options, const ProgramTensor& input, int channels);
 
   float real(int pixel, int channel) const;
