@@ -7,7 +7,8 @@ namespace systolix {
 // An empty folder that lasts as long as the object. Code: "cannot-write".
 class TemporaryFolder {
  public:
-  TemporaryFolder();
+  TemporaryFolder();  // in the system's folder for them
+  explicit TemporaryFolder(const std::filesystem::path& parent);
   ~TemporaryFolder();
   TemporaryFolder(const TemporaryFolder&) = delete;
   TemporaryFolder& operator=(const TemporaryFolder&) = delete;

@@ -5,12 +5,12 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdlib>
 #include <cstring>
 
 #include "core/support/environment.h"
 #include "core/support/error.h"
 #include "core/support/file.h"
+#include "core/support/temporary_folder.h"
 
 namespace systolix {
 namespace {
@@ -52,28 +52,19 @@ class FileLock {
   int descriptor_;
 };
 
-// A new folder inside `parent`, since the compilers of a killed build may still be writing to
-// theirs. What such builds left goes with it.
-class WorkFolder {
+// Removes a folder at the end of a scope, with all that is in it.
+class Sweeper {
  public:
-  explicit WorkFolder(const fs::path& parent) {
-    std::error_code error;
-    fs::create_directory(parent, error);
-    std::string name = parent / "XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) fail_to_write(parent, std::strerror(errno));
-    path_ = name;
-  }
-  WorkFolder(const WorkFolder&) = delete;
-  WorkFolder& operator=(const WorkFolder&) = delete;
-  ~WorkFolder() {
+  explicit Sweeper(fs::path folder) : folder_(std::move(folder)) {}
+  Sweeper(const Sweeper&) = delete;
+  Sweeper& operator=(const Sweeper&) = delete;
+  ~Sweeper() {
     std::error_code ignored;
-    fs::remove_all(path_.parent_path(), ignored);
+    fs::remove_all(folder_, ignored);
   }
-
-  const fs::path& path() const { return path_; }
 
  private:
-  fs::path path_;
+  fs::path folder_;
 };
 
 }  // namespace
@@ -97,7 +88,13 @@ fs::path cached_file(const fs::path& cache, const std::string& recipe, const Bui
   const FileLock lock(entry.string() + ".lock");
   if (is_intact(entry)) return entry;  // another process built it while we waited
 
-  const WorkFolder work(entry.string() + ".work");
+  // Each build has a new folder, since the compilers of a killed one may still be writing to
+  // theirs. What such builds left goes when this one ends.
+  const fs::path builds = entry.string() + ".work";
+  fs::create_directory(builds, error);
+  if (error) fail_to_write(builds, error.message());
+  const Sweeper sweeper(builds);
+  const TemporaryFolder work(builds);
   const std::string bytes = read_text_file(build(work.path()));
   write_file(entry, bytes + digest(bytes));
   return entry;
