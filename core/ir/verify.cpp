@@ -130,6 +130,12 @@ void check_quantization(const Graph& graph, const Operator& op) {
         !needs_equal_inputs || graph.tensors[id].quantization == graph.input(op).quantization,
         "has inputs whose scales or zero points differ");
   }
+  for (size_t i = 0; i < op.inputs.size(); ++i) {
+    const Tensor& input = graph.input(op, i);
+    const bool is_factor = family_of(op.kind) == OpFamily::kProduct && i == 1;
+    require_quantization(is_factor || input.quantization.per_channel() || input.scale() != 0,
+                         "has an operand of scale 0, which only weights may have");
+  }
   if (!uses_scales(op.kind)) return;
 
   const auto check = [&](const Tensor& tensor, bool is_weights) {
@@ -206,8 +212,9 @@ void check_tensor(const Tensor& tensor) {
           "has a tensor '{}' whose scales do not fit its shape", tensor.name);
   const Range range = range_of(tensor.type);
   for (size_t i = 0; i < scales.size(); ++i) {
-    // Converters give a scale of 0 to a channel whose weights are all 0.
-    require(std::isfinite(scales[i]) && (scales[i] > 0 || (per_channel && scales[i] == 0)) &&
+    // Converters give a scale of 0 to weights that are all 0: to one channel, or to the tensor.
+    const bool may_be_zero = per_channel || tensor.is_constant();
+    require(std::isfinite(scales[i]) && (scales[i] > 0 || (may_be_zero && scales[i] == 0)) &&
                 range.clamp(zero_points[i]) == zero_points[i],
             "has a tensor '{}' of scale {} and zero point {}", tensor.name, scales[i],
             zero_points[i]);

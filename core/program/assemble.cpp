@@ -47,7 +47,7 @@ class Assembler {
     };
     if (line.keyword().empty()) return;
     if (line.keyword() == "brief") {
-      fail("bad-assembly", "a --brief listing lacks the weights; disassemble without that option");
+      fail("bad-assembly", "a brief listing lacks the weights; disassemble the program in full");
     }
     std::vector<std::string_view> keywords;
     for (const auto& [keyword, read_rest] : kKeywords) {

@@ -41,7 +41,7 @@ struct ByteRange {
 };
 
 // Where a piece of one of the model's tensors passes through the scratchpad. Probes only serve
-// `--dump` and `verify`; the hardware never sees them.
+// dumps and verification; the hardware never sees them.
 struct Probe {
   struct Loop {
     int32_t count = 1;

@@ -94,7 +94,7 @@ class Reader {
  public:
   Graph read(const YAML::Node& root) && {
     if (!root.IsMap() || !root["layers"]) {
-      refuse(root, "a layer list has the keys 'input' and 'layers'; a target goes after --target");
+      refuse(root, "a layer list has the keys 'input' and 'layers'; a target file is no model");
     }
     Keys keys(root);
     const YAML::Node input = keys.get("input");

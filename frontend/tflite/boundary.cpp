@@ -38,7 +38,7 @@ size_t find_input(const tflite::SubGraph& source, const std::vector<Port>& input
     if (inputs[i].signature_name == name || tensor_name(source, inputs[i].tensor) == name) return i;
     names.push_back(port_name(source, inputs[i]));
   }
-  fail("unknown-tensor", "--shape names '{}', but the model's inputs are '{}'", name,
+  fail("unknown-tensor", "ImportOptions::shapes names '{}', but the model's inputs are '{}'", name,
        fmt::join(names, "', '"));
 }
 
@@ -52,7 +52,8 @@ Shape input_shape(const tflite::SubGraph& source, const Port& input,
     if (wanted->size() != shape.size() ||
         std::ranges::any_of(*wanted, [](int32_t extent) { return extent < 1; })) {
       fail("bad-shape",
-           "--shape gives {} for input '{}', which is {} and needs {} positive extents",
+           "ImportOptions::shapes gives {} for input '{}', which is {} and needs {} positive "
+           "extents",
            to_string(*wanted), name, to_string(shape), shape.size());
     }
     return *wanted;
@@ -63,8 +64,8 @@ Shape input_shape(const tflite::SubGraph& source, const Port& input,
   std::vector<std::string> pattern;
   for (const int32_t extent : shape)
     pattern.push_back(extent == -1 ? fmt::format("D{}", pattern.size()) : std::to_string(extent));
-  fail("open-shape", "input '{}' has open axes; give their sizes with --shape {}{}", name,
-       length_of(source.inputs()) > 1 ? name + "=" : "", fmt::join(pattern, ","));
+  fail("open-shape", "input '{}' has open axes; give their sizes with ImportOptions::shapes {}{}",
+       name, length_of(source.inputs()) > 1 ? name + "=" : "", fmt::join(pattern, ","));
 }
 
 // The tensor's name if that can be pasted into a shell and finds it again, and otherwise its index.
@@ -90,7 +91,7 @@ std::vector<Shape> input_shapes(const tflite::SubGraph& source, const std::vecto
     if (!name.empty()) continue;
     const auto next = std::ranges::find_if(wanted, [](const auto& slot) { return !slot; });
     if (next == wanted.end())
-      fail("bad-shape", "--shape is given more often than the model has inputs ({})",
+      fail("bad-shape", "ImportOptions::shapes gives more shapes than the model has inputs ({})",
            inputs.size());
     *next = shape;
   }
@@ -110,7 +111,8 @@ std::vector<Port> cut_outputs(const tflite::SubGraph& source, const std::vector<
       ports.push_back({*id, {}});
     } else {
       fail("unknown-tensor",
-           "--cut-at names '{}', which is no tensor of the model; `systolix inspect` lists them",
+           "ImportOptions::cut_at names '{}', which is no tensor of the model; inspect the model "
+           "to list them",
            name);
     }
   }

@@ -1,4 +1,5 @@
-// Where the imported graph begins and ends: --shape and --cut-at. Private to the frontend.
+// Where the imported graph begins and ends, by ImportOptions::shapes and ImportOptions::cut_at.
+// Private to the frontend.
 #pragma once
 
 #include <span>
@@ -22,8 +23,8 @@ std::vector<Port> cut_outputs(const tflite::SubGraph& source, const std::vector<
 std::vector<bool> needed_operators(const tflite::SubGraph& source,
                                    const std::vector<Port>& outputs);
 
-// The value of --cut-at that keeps everything before the obstacles; empty if that would be nothing
-// worth compiling.
+// The value of ImportOptions::cut_at that keeps everything before the obstacles; empty if that
+// would be nothing worth compiling.
 std::string suggest_cut(const tflite::SubGraph& source, const Graph& partial,
                         std::span<const Obstacle> obstacles);
 

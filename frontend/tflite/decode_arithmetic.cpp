@@ -55,6 +55,9 @@ void decode_pool(Decoder& d) {
 void decode_fully_connected(Decoder& d, Rounding rounding) {
   const auto& table = d.stored_options<tflite::FullyConnectedOptions>();
   if (table.weights_format() != 0) fail("unsupported-quantization", "has shuffled weights");
+  if (length_of(table.quant_spec()) > 0) {
+    fail("unsupported-quantization", "has a quant_spec, which asks for other arithmetic");
+  }
   d.op.options = FullyConnectedOptions{rounding};
   d.set_activation(table.activation());
   d.set_output_shape(Shape(table.keep_num_dims() ? d.operand(0).rank() : 2, 1));
@@ -76,6 +79,10 @@ template <typename Table>
 void decode_resize(Decoder& d) {
   const auto& table = d.stored_options<Table>();
   const std::vector<int32_t> size = d.integers(1, 2);
+  // TFLite refuses this pair only for RESIZE_BILINEAR. Its other resize applies both.
+  require(d.op.kind != OpKind::kResizeBilinear ||
+              !(table.align_corners() && table.half_pixel_centers()),
+          "has both align_corners and half_pixel_centers");
   d.op.options = ResizeOptions{table.align_corners(), table.half_pixel_centers()};
   d.set_output_shape({1, size[0], size[1], 1});
   d.keep_operands({0});

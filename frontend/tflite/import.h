@@ -23,7 +23,7 @@ struct ImportOptions {
 
 // The model's first subgraph, operator for operator, with its shapes inferred. The graph obeys
 // core/ir/verify.h and shares the model's bytes. A model with obstacles is refused in one UserError
-// that lists them all and has the code of the first.
+// that lists them all and has the code of the first. So is a model of which no part is quantized.
 Graph import_model(const Bytes& model, const ImportOptions& options = {});
 Graph import_model(const std::filesystem::path& path, const ImportOptions& options = {});
 

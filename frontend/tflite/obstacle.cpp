@@ -8,7 +8,6 @@
 #include "core/support/text.h"
 
 namespace systolix {
-namespace {
 
 std::string way_out(std::string_view code) {
   const auto convert = [](std::string_view lead) {
@@ -37,12 +36,10 @@ std::string way_out(std::string_view code) {
   if (code == "dynamic-shape")
     return "Every shape must follow from the shapes of the inputs: make this operand a constant.";
   if (code == "invalid-model")
-    return "Check any --shape against the model, or convert the model again.";
+    return "Check any ImportOptions::shapes against the model, or convert the model again.";
   if (code == "limit-exceeded") return "Use smaller inputs, or split the model.";
   return "Build this part of the model from supported operators, or compute it in your own code.";
 }
-
-}  // namespace
 
 std::string explain(std::span<const Obstacle> obstacles, std::string_view cut_at) {
   using NameAndReason = std::pair<std::string_view, std::string_view>;
@@ -61,7 +58,8 @@ std::string explain(std::span<const Obstacle> obstacles, std::string_view cut_at
     text += "\n  " + advice;
   }
   if (!cut_at.empty())
-    text += fmt::format("\nTo compile the part that comes before, add: --cut-at {}", cut_at);
+    text += fmt::format("\nTo compile the part that comes before, add: ImportOptions::cut_at {}",
+                        cut_at);
   return text;
 }
 

@@ -20,8 +20,11 @@ constexpr std::string_view kConverterSettings =
     "    converter.representative_dataset = lambda: ([x] for x in sample_inputs)\n"
     "    converter.target_spec.supported_ops = [tf.lite.OpsSet.TFLITE_BUILTINS_INT8]";
 
+// How to get past an error with this code.
+std::string way_out(std::string_view code);
+
 // One message for all obstacles, grouped by cause, with a way out for each cause. `cut_at` is the
-// value of --cut-at that would end the graph before them, or empty if none would help.
+// value of ImportOptions::cut_at that would end the graph before them, or empty if none would help.
 std::string explain(std::span<const Obstacle> obstacles, std::string_view cut_at);
 
 }  // namespace systolix

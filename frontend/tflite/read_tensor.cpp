@@ -52,11 +52,15 @@ void refuse_extensions(const tflite::Tensor& source) {
   }
 }
 
+bool has_zero_scale(const Quantization& quantization) {
+  return quantization.scales == std::vector{0.0F};
+}
+
 // Only 8-bit tensors keep their parameters. TFLite ignores those of a bias, and files get them
-// wrong.
+// wrong. One scale of 0 is how files say that a tensor has none, but see restore_zero_scale.
 Quantization quantization_of(const tflite::Tensor& source, DataType type) {
   Quantization quantization = stored_quantization(source);
-  if (!is_8bit(type) || quantization.empty() || quantization.scales == std::vector{0.0F}) return {};
+  if (!is_8bit(type) || quantization.empty() || has_zero_scale(quantization)) return {};
   if (quantization.zero_points.size() == 1) {
     quantization.zero_points.assign(quantization.scales.size(),
                                     int32_t{quantization.zero_points[0]});
@@ -90,6 +94,13 @@ Quantization stored_quantization(const tflite::Tensor& source) {
               to_vector(stored->zero_point()),
               [](int64_t x) { return std::clamp<int64_t>(x, Limits::min(), Limits::max()); }),
           stored->quantized_dimension()};
+}
+
+void restore_zero_scale(const tflite::Tensor& source, Tensor& weights) {
+  const Quantization stored = stored_quantization(source);
+  if (!weights.is_constant() || !is_8bit(weights.type) || !has_zero_scale(stored)) return;
+  weights.quantization = {stored.scales, stored.zero_points};
+  check_tensor(weights);
 }
 
 TensorReader::TensorReader(const ModelFile& file)

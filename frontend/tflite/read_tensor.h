@@ -8,6 +8,9 @@ namespace systolix {
 // The stored scales and zero points, unchecked.
 Quantization stored_quantization(const tflite::Tensor& source);
 
+// A converter gives weights that are all 0 a scale of 0, which `read` takes for no scale at all.
+void restore_zero_scale(const tflite::Tensor& source, Tensor& weights);
+
 class TensorReader {
  public:
   explicit TensorReader(const ModelFile& file);

@@ -129,7 +129,7 @@ TEST_CASE("disassembly assembles to the same bytes", "[core]") {
   const Program program = sample_program();
   const Program again = assemble(disassemble(program), "t.s", load_target());
   CHECK(serialize_program(again) == serialize_program(program));
-  CHECK_THAT(assembly_error(disassemble(program, Listing::kBrief)), contains("--brief"));
+  CHECK_THAT(assembly_error(disassemble(program, Listing::kBrief)), contains("a brief listing"));
 }
 
 TEST_CASE("streams that outgrow their place move behind the data", "[core]") {

@@ -1,6 +1,7 @@
 #include "frontend/tflite/import.h"
 
 #include "core/ir/limits.h"
+#include "core/ir/verify.h"
 #include "core/support/file.h"
 #include "frontend/passes/simplify.h"
 #include "frontend/tflite/describe.h"
@@ -35,6 +36,13 @@ TEST_CASE("each fault in a model is named", "[frontend]") {
   };
   const std::vector<Fault> faults{
       {"float_layer", "float-model", "converter.representative_dataset"},
+      {"float_sum", "float-model", "no part of it is quantized"},
+      {"float_sum_with_bytes", "float-model", "converter.representative_dataset"},
+      {"integer_sum", "unsupported-type", "no part of the model is quantized"},
+      {"float_sum_with_quantized_constant", "float-model", "no part of it is quantized"},
+      {"zero_scale_addend", "unsupported-quantization", "ADD (operator 1) has an 8-bit operand"},
+      {"quant_spec", "unsupported-quantization", "FULLY_CONNECTED (operator 0) has a quant_spec"},
+      {"bilinear_both_ways", "invalid-model", "has both align_corners and half_pixel_centers"},
       {"hybrid_layer", "hybrid-model",
        "FULLY_CONNECTED (operator 0) has 8-bit weights but float32"},
       {"sixteen_bits", "16-bit-model", "QUANTIZE (operator 1) has 16-bit activations"},
@@ -48,7 +56,7 @@ TEST_CASE("each fault in a model is named", "[frontend]") {
       {"short_constant", "invalid-model", "of 2 bytes, too few for int8[4]"},
       {"tensor_out_of_range", "invalid-model", "tensor 99 of 5"},
       {"cycle", "invalid-model", "uses 't4' before anything writes it"},
-      {"open_axes", "open-shape", "--shape 1,D1,D2,3"},
+      {"open_axes", "open-shape", "ImportOptions::shapes 1,D1,D2,3"},
   };
   for (const Fault& fault : faults) {
     CAPTURE(fault.model);
@@ -59,12 +67,23 @@ TEST_CASE("each fault in a model is named", "[frontend]") {
   }
 }
 
+TEST_CASE("a model of plain bytes needs no scales", "[frontend]") {
+  CHECK(import_model(unusual_fixture("plain_bytes").model).operators.size() == 1);
+}
+
+TEST_CASE("only weights may have a scale of 0", "[frontend]") {
+  Graph graph = fixture("FULLY_CONNECTED.zero_scale/int8").import();
+  Operator& op = graph.operators.front();
+  op = {OpKind::kAdd, {op.inputs[1], op.inputs[1]}, op.outputs, {}};
+  CHECK_THAT(error_of([&] { verify(graph); }).what(), contains("only weights may have"));
+}
+
 TEST_CASE("one error lists every obstacle, and the cut that it suggests works", "[frontend]") {
   const Bytes model = unusual_fixture("several_obstacles").model;
-  CHECK_THAT(refusal_of(model).what(), contains("MyDecoder (operator 1) is a custom operator") &&
-                                           contains("CUMSUM (operator 3) is not supported") &&
-                                           contains("unroll=True") && contains("--cut-at t3") &&
-                                           !contains("RESHAPE"));
+  CHECK_THAT(refusal_of(model).what(),
+             contains("MyDecoder (operator 1) is a custom operator") &&
+                 contains("CUMSUM (operator 3) is not supported") && contains("unroll=True") &&
+                 contains("ImportOptions::cut_at t3") && !contains("RESHAPE"));
   CHECK(find_obstacles(model).size() == 3);
 
   for (const char* name : {"t3", "3"}) {

@@ -37,7 +37,7 @@ TEST_CASE("public models that cannot be compiled are refused with their causes",
       {"tflm_dtln", "recurrent-operator", "UNIDIRECTIONAL_SEQUENCE_LSTM (operators 0, 1)",
        "unroll=True"},
       {"coral_posenet", "custom-operator", "PosenetDecoderOp",
-       "--cut-at float_heatmaps,float_short_offsets,float_mid_offsets"},
+       "ImportOptions::cut_at float_heatmaps,float_short_offsets,float_mid_offsets"},
   };
   const auto models = shared_models();
   if (!models) return;
