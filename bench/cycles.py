@@ -4,11 +4,9 @@ Without --vela, the peer's figures are those last recorded in cycles.tsv.
 """
 
 import argparse
-import contextlib
 import csv
 import math
 import statistics
-import subprocess
 import sys
 from pathlib import Path
 
@@ -30,28 +28,31 @@ def measure_row(model: Model, options: argparse.Namespace, recorded_peer: str) -
     cycles = estimate["cycles"]
     if options.rtl:
         cycles = query("verify", *model.arguments(), "--engine=rtl", "--check-cycles")["cycles"]
-    peer = recorded_peer
-    if options.vela:
-        peer = ""
-        with contextlib.suppress(subprocess.CalledProcessError):
-            peer = str(peers.vela_cycles(model) or "")  # 0 if it placed nothing
+    peer = str(peers.vela_cycles(model) or "") if options.vela else recorded_peer
     target = estimate["target"]
     multipliers = target["array"]["rows"] * target["array"]["columns"]
     least = limit(model, estimate["macs"], multipliers, target["memory"]["bytes_per_cycle"])
     return {"model": model.name, "cycles": str(cycles), "limit": str(least), "ethos_u": peer}
 
 
-def print_table(rows: list[dict[str, str]]) -> None:
-    print("| Model | Cycles | Limit | Ethos-U | Ethos-U / ours |\n|---|---:|---:|---:|---:|")
-    gains = []
-    for row in rows:
+def print_table(models: list[Model], rows: list[dict[str, str]]) -> None:
+    print("| Model | Depthwise | Cycles | Limit | Ethos-U | Ethos-U / ours |")
+    print("|---|---|---:|---:|---:|---:|")
+    gains: dict[bool, list[float]] = {True: [], False: []}
+    for model, row in zip(models, rows, strict=True):
         peer = " | "
         if row["ethos_u"]:
-            gains.append(int(row["ethos_u"]) / int(row["cycles"]))
-            peer = f"{int(row['ethos_u']):,} | {gains[-1]:.2f}"
-        print(f"| `{row['model']}` | {int(row['cycles']):,} | {int(row['limit']):,} | {peer} |")
-    if gains:
-        print(f"| Geometric mean of {len(gains)} | | | | {statistics.geometric_mean(gains):.2f} |")
+            gain = int(row["ethos_u"]) / int(row["cycles"])
+            gains[model.has_depthwise_layers].append(gain)
+            peer = f"{int(row['ethos_u']):,} | {gain:.2f}"
+        depthwise = "yes" if model.has_depthwise_layers else "no"
+        ours = f"{int(row['cycles']):,} | {int(row['limit']):,}"
+        print(f"| `{model.name}` | {depthwise} | {ours} | {peer} |")
+    groups = {"yes": gains[True], "no": gains[False], "either": gains[True] + gains[False]}
+    for depthwise, group in groups.items():
+        if group:
+            mean = statistics.geometric_mean(group)
+            print(f"| Geometric mean of {len(group)} | {depthwise} | | | | {mean:.2f} |")
 
 
 def main() -> None:
@@ -65,11 +66,12 @@ def main() -> None:
 
     with RECORD.open() as file:
         recorded = {row["model"]: row for row in csv.DictReader(file, delimiter="\t")}
+    models = chosen_models(options)
     rows = [
         measure_row(model, options, recorded.get(model.name, {}).get("ethos_u", ""))
-        for model in chosen_models(options)
+        for model in models
     ]
-    print_table(rows)
+    print_table(models, rows)
 
     if options.record:
         with RECORD.open("w") as file:

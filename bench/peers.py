@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+from counting import HostWork, Row, counted_cycles
 from product import Command, Model
 
 HERE = Path(__file__).resolve().parent
@@ -27,18 +28,20 @@ def vela_command(model: Model, npu: str, output: Path) -> Command:
     ]
 
 
-def vela_cycles(model: Model) -> int:
-    """Vela's estimate without SOFTMAX, for the NPU that leaves less to the CPU, then the faster."""
-    results = []
-    for npu in ("u65", "u85"):
-        with tempfile.TemporaryDirectory() as folder:
-            command = [*vela_command(model, npu, Path(folder)), "--verbose-performance"]
-            report = subprocess.check_output(command, text=True, stderr=subprocess.DEVNULL)
-            with next(Path(folder).glob("*per-layer.csv")).open() as file:
-                layers = [r for r in csv.DictReader(file) if r["Original Operator"] != "Softmax"]
-        on_cpu = int(report.partition("CPU operators = ")[2].split()[0])
-        results.append((on_cpu, sum(round(float(layer["Op Cycles"])) for layer in layers)))
-    return min(results)[1]
+def vela_report(model: Model, npu: str) -> list[Row]:
+    """Vela's estimate, layer by layer. Empty if it refuses the model, or crashes on it."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = [*vela_command(model, npu, Path(folder)), "--verbose-performance"]
+        if subprocess.run(command, capture_output=True).returncode != 0:
+            return []
+        with next(Path(folder).glob("*per-layer.csv")).open() as file:
+            return list(csv.DictReader(file))
+
+
+def vela_cycles(model: Model) -> int | None:
+    """Vela's estimate for the operators that our own cycles count."""
+    reports = [vela_report(model, npu) for npu in ("u65", "u85")]
+    return counted_cycles(reports, HostWork.of(model.subgraph))
 
 
 def scalesim_command(model: Model, folder: Path) -> Command:

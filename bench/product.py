@@ -3,12 +3,14 @@
 import argparse
 import json
 import os
+import resource
 import struct
 import subprocess
 import time
 from ast import literal_eval
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -41,14 +43,22 @@ class Model:
         """The file, with the inputs' shapes in case it leaves some axis open."""
         return [self.file, *(f"--shape={shape_of(file)}" for file in self.inputs)]
 
+    @cached_property
+    def subgraph(self) -> Any:
+        """What `inspect` says of the model's operators and tensors."""
+        return query("inspect", *self.arguments())["models"][0]["subgraphs"][0]
+
+    @property
+    def has_depthwise_layers(self) -> bool:
+        return any(op["name"] == "DEPTHWISE_CONV_2D" for op in self.subgraph["operators"])
+
     def products(self) -> Iterator[tuple[dict[str, Any], list[list[int]]]]:
         """Each operator with weights, and the shapes of its input, weights and output."""
-        graph = query("inspect", *self.arguments())["models"][0]["subgraphs"][0]
-        for op in graph["operators"]:
+        for op in self.subgraph["operators"]:
             if op["name"] in PRODUCTS:
                 data = op["inputs"][2 if op["name"] == "TRANSPOSE_CONV" else 0]
                 tensors = (data, op["inputs"][1], op["outputs"][0])
-                yield op, [graph["tensors"][index]["shape"] for index in tensors]
+                yield op, [self.subgraph["tensors"][index]["shape"] for index in tensors]
 
 
 def shape_of(npy: Path) -> str:
@@ -79,17 +89,23 @@ def chosen_models(options: argparse.Namespace) -> list[Model]:
     return [Model(options.models / name) for name in options.names or found]
 
 
-@dataclass(frozen=True, order=True)
+@dataclass(frozen=True)
 class Usage:
     seconds: float
+    cpu_seconds: float
     megabytes: float
 
 
-def measure(command: Command, repeats: int = 1) -> Usage:
-    """The best wall time of a whole process, with its peak memory."""
+def cpu_seconds_of_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
-    def once() -> Usage:
-        start = time.perf_counter()
+
+def measure(command: Command, repeats: int = 1) -> Usage:
+    """The least wall time, processor time and peak memory of a whole process."""
+
+    def once() -> tuple[float, float, float]:
+        start, cpu_start = time.perf_counter(), cpu_seconds_of_children()
         # GNU time is small. A child of this process would inherit its peak.
         result = subprocess.run(
             ["time", "--format=%M", *command],
@@ -97,6 +113,7 @@ def measure(command: Command, repeats: int = 1) -> Usage:
             stderr=subprocess.PIPE,
             check=True,
         )
-        return Usage(time.perf_counter() - start, int(result.stderr.split()[-1]) / 1024)
+        megabytes = int(result.stderr.split()[-1]) / 1024
+        return time.perf_counter() - start, cpu_seconds_of_children() - cpu_start, megabytes
 
-    return min(once() for _ in range(repeats))
+    return Usage(*map(min, zip(*(once() for _ in range(repeats)), strict=True)))

@@ -37,9 +37,11 @@ def run_seconds(model: Model, engine: str, folder: Path, repeats: int = REPEATS)
 
 
 def against_vela(model: Model, folder: Path) -> list[str]:
-    vela = measure(peers.vela_command(model, "u85", folder))
+    # Otherwise numpy starts a thread for each core, whose idle spinning would count.
+    vela = measure(["env", "OPENBLAS_NUM_THREADS=1", *peers.vela_command(model, "u85", folder)])
     ours = measure([SYSTOLIX, "compile", *model.arguments(), "-o", folder / "m.sxb"], REPEATS)
-    times = [ms(ours.seconds), ms(vela.seconds), f"{vela.seconds / ours.seconds:.1f}"]
+    ratio = vela.cpu_seconds / ours.cpu_seconds
+    times = [ms(ours.cpu_seconds), ms(vela.cpu_seconds), f"{ratio:.1f}"]
     return [*times, f"{ours.megabytes:.0f}", f"{vela.megabytes:.0f}"]
 
 
