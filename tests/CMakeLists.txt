@@ -62,6 +62,8 @@ add_executable(systolix_tests
   synth/netlist_test.cpp
   synth/resource_model_test.cpp
   synth/synth_test.cpp
+  verify/compare_test.cpp
+  verify/memory_test.cpp
   verify/random_graphs_test.cpp
 )
 target_link_libraries(systolix_tests PRIVATE
@@ -102,7 +104,8 @@ add_test(NAME "the operator page is up to date" COMMAND operator_page check ${PR
 add_executable(systemc_module_test sim/systemc_module_test.cpp support/mirror_program.cpp)
 target_link_libraries(systemc_module_test PRIVATE systolix_systemc)
 add_test(NAME "the SystemC module keeps its ports' promises" COMMAND systemc_module_test)
-set_tests_properties("the SystemC module keeps its ports' promises" PROPERTIES TIMEOUT 600)
+set_tests_properties("the SystemC module keeps its ports' promises"
+  PROPERTIES ENVIRONMENT SYSTOLIX_ASSERT=1 TIMEOUT 600)
 
 # The bus against peers that others wrote. `scripts/test --full` installs them.
 foreach(options "--target=tiny" "--target=ecp5;--set=axi_bits=128;--max-burst=32")
@@ -127,8 +130,9 @@ endif()
 if(SYSTOLIX_PYTHON)
   add_library(rtl_board MODULE python/rtl_board.cpp)
   target_link_libraries(rtl_board PRIVATE systolix_rtl_sim)
-  set(environment PYTHONPATH=${PROJECT_BINARY_DIR}/python SYSTOLIX_RTL_BOARD=$<TARGET_FILE:rtl_board>)
-  foreach(part lite package pynq)
+  set(environment PYTHONPATH=${PROJECT_BINARY_DIR}/python:${PROJECT_SOURCE_DIR}/bench
+    SYSTOLIX_RTL_BOARD=$<TARGET_FILE:rtl_board>)
+  foreach(part bench lite package pynq)
     add_test(NAME "Python: ${part}" COMMAND ${Python_EXECUTABLE} -m pytest -p no:cacheprovider
       ${CMAKE_CURRENT_SOURCE_DIR}/python/test_${part}.py)
     set_tests_properties("Python: ${part}" PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600)

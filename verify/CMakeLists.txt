@@ -1,5 +1,6 @@
 add_library(systolix_verify
   compare.cpp
+  expectation.cpp
   random/builder.cpp
   random/elementwise.cpp
   random/graph.cpp

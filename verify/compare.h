@@ -1,11 +1,14 @@
 // An engine's tensors against the reference's.
 #pragma once
 
+#include <limits>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "sim/session/session.h"
+#include "verify/expectation.h"
 
 namespace systolix {
 
@@ -36,11 +39,48 @@ struct Comparison {
   std::optional<Mismatch> mismatch;  // the earliest in the model
 };
 
-// Both executions kept their tensors. Bytes that the engine never had are passed over.
-Comparison compare(const Graph& graph, const Execution& reference, const Execution& execution);
+struct Verdict {
+  Comparison comparison;
+  // Of the wrong element. None if it was right on chip, or if no compute instruction wrote it.
+  std::optional<Writer> writer;
+};
 
-// Nothing if the element was right on chip, or if no compute instruction wrote it.
-std::optional<Writer> find_writer(const Program& program, const Execution& execution,
-                                  const Mismatch& mismatch);
+// Watches one run, and checks each piece as it comes. It keeps only the wrong pieces of the wrong
+// tensor that comes first in the model. Bytes that the engine never has are passed over.
+class Comparer : public TensorWatcher {
+ public:
+  explicit Comparer(const Expectation& expectation);
+
+  void see_piece(const Piece& piece) override;
+  void see_whole(TensorId id, const Value& value) override;
+
+  // Once the run has ended.
+  Verdict judge(const Program& program, const Execution& execution) const;
+
+ private:
+  struct Result {
+    int position = 0;  // among the results of all operators
+    bool is_seen = false;
+  };
+
+  struct WrongPiece {
+    Probe probe;
+    Bytes bytes;  // in the probe's order
+    bool was_on_chip = false;
+    std::vector<int64_t> write_cycles;  // parallel to the bytes, or empty
+  };
+
+  // Whether the piece is wrong, and no earlier tensor is. Forgets the pieces of any later one.
+  bool is_evidence(const Piece& piece);
+  Mismatch first_wrong_element(const Value& expected) const;
+  std::optional<Writer> find_writer(const Program& program, const Recording& recording,
+                                    const Value& expected, const Mismatch& mismatch) const;
+
+  const Expectation& expectation_;
+  std::map<TensorId, Result> results_;
+  int first_wrong_position_ = std::numeric_limits<int>::max();
+  int64_t first_wrong_byte_by_ = std::numeric_limits<int64_t>::max();  // at this offset or before
+  std::vector<WrongPiece> wrong_pieces_;
+};
 
 }  // namespace systolix

@@ -73,13 +73,14 @@ std::optional<CycleDifference> first_wrong_counter(const Timing& timing, const C
 class Verifier {
  public:
   Verifier(const Graph& graph, const Program& program, const std::vector<Value>& inputs,
-           const VerifySettings& settings)
-      : graph_(graph),
-        program_(program),
+           VerifySettings settings)
+      : program_(program),
         inputs_(inputs),
-        settings_(settings),
+        settings_(std::move(settings)),
         timing_(estimate(program)),
-        reference_(Session(graph, {.keeps_tensors = true}).run(inputs)) {}
+        expectation_(graph, program, inputs) {
+    settings_.rtl.assertions = true;
+  }
 
   Verification run() && {
     result_.estimated_cycles = timing_.cycles;
@@ -101,14 +102,17 @@ class Verifier {
     EngineCheck& check = *result_.checks.insert(result_.checks.begin(), {engine, {}, {}, {}});
     result_.cycles = 0;
     try {
+      Comparer comparer(expectation_);
       const Execution execution =
-          Session(program_, engine, {true, settings_.rtl, settings_.waves})
-              .run(inputs_, engine == settings_.engine ? settings_.progress : ShareDone());
+          Session(program_, engine, {.rtl = settings_.rtl, .waves = settings_.waves})
+              .watch(inputs_, comparer,
+                     engine == settings_.engine ? settings_.progress : ShareDone());
       result_.cycles = execution.cycles;
       if (engine != Engine::kIsa && settings_.rtl.stall_seed == 0) check_cycles(execution);
-      check.comparison = compare(graph_, reference_, execution);
+      const Verdict verdict = comparer.judge(program_, execution);
+      check.comparison = verdict.comparison;
+      check.writer = verdict.writer;
       if (const std::optional<Mismatch>& mismatch = check.comparison.mismatch) {
-        check.writer = find_writer(program_, execution, *mismatch);
         check.fault = {culprit, "mismatch", describe(*mismatch, check.writer)};
       }
     } catch (const Error& error) {
@@ -123,12 +127,11 @@ class Verifier {
     if (!result_.difference) result_.difference = first_wrong_counter(timing_, execution.counters);
   }
 
-  const Graph& graph_;
   const Program& program_;
   const std::vector<Value>& inputs_;
-  const VerifySettings& settings_;
+  VerifySettings settings_;
   Timing timing_;
-  Execution reference_;
+  Expectation expectation_;
   Verification result_;
 };
 

@@ -11,7 +11,7 @@ namespace systolix {
 
 struct VerifySettings {
   Engine engine = Engine::kRtl;
-  RtlOptions rtl = RtlOptions::from_environment();
+  RtlOptions rtl = RtlOptions::from_environment();  // assertions are on, whatever this says
   WaveWindow waves = {};
   bool checks_cycles = false;
   ShareDone progress = {};  // of the run on `engine`

@@ -135,15 +135,15 @@ class Run {
 
 class IsaDevice : public Device {
  public:
-  IsaDevice(const Hardware& hardware, ProbedTensors* probed)
+  IsaDevice(const Hardware& hardware, TensorWatcher* watcher)
       : hardware_(hardware),
-        probed_(probed),
+        watcher_(watcher),
         scratchpad_(hardware.scratchpad_bytes),
         engine_(hardware, scratchpad_) {}
 
   Counters run(const Segment& segment, const Regions& regions, const Progress& progress) override {
     std::multimap<size_t, const Probe*> probes;
-    if (probed_ != nullptr) {
+    if (watcher_ != nullptr) {
       for (const Probe& probe : segment.probes) probes.emplace(probe.instruction, &probe);
     }
 
@@ -152,7 +152,7 @@ class IsaDevice : public Device {
     auto probe = probes.begin();
     while (const std::optional<size_t> finished = run.advance()) {
       for (; probe != probes.end() && probe->first == finished; ++probe) {
-        collect(*probe->second, scratchpad_.bytes(), *probed_);
+        watcher_->see_piece({*probe->second, scratchpad_.bytes()});
       }
       if (progress) progress(engine_.steps());
     }
@@ -177,7 +177,7 @@ class IsaDevice : public Device {
   }
 
   Hardware hardware_;
-  ProbedTensors* probed_;
+  TensorWatcher* watcher_;
   Scratchpad scratchpad_;
   ComputeEngine engine_;
   std::map<Encoding, Streams> checked_;
@@ -186,8 +186,8 @@ class IsaDevice : public Device {
 }  // namespace
 }  // namespace isa_model
 
-std::unique_ptr<Device> make_isa_device(const Target& target, ProbedTensors* probed) {
-  return std::make_unique<isa_model::IsaDevice>(target.hardware, probed);
+std::unique_ptr<Device> make_isa_device(const Target& target, TensorWatcher* watcher) {
+  return std::make_unique<isa_model::IsaDevice>(target.hardware, watcher);
 }
 
 }  // namespace systolix

@@ -12,8 +12,8 @@
 
 namespace systolix {
 
-// Segments' probes are collected into `probed`, if it is given. The device's counters stay zero,
+// The watcher, if there is one, sees the piece of every probe. The device's counters stay zero,
 // and its progress counts steps of the compute engine.
-std::unique_ptr<Device> make_isa_device(const Target& target, ProbedTensors* probed = nullptr);
+std::unique_ptr<Device> make_isa_device(const Target& target, TensorWatcher* watcher = nullptr);
 
 }  // namespace systolix

@@ -1,11 +1,11 @@
 #include "sim/rtl/recorded_device.h"
 
 #include <algorithm>
+#include <map>
 
 #include "core/support/error.h"
 #include "sim/rtl/hang.h"
 #include "sim/rtl/pins.h"
-#include "sim/timing/timing.h"
 
 namespace systolix {
 namespace {
@@ -17,7 +17,7 @@ class Recorder {
            int64_t start, Recording& recording)
       : segment_(segment), options_(options), recording_(recording), cycle_(start) {
     recording.segments.emplace_back().start = start;
-    if (!options.keeps_tensors) return;
+    if (options.watcher == nullptr) return;
     scratchpad_.resize(hardware.scratchpad_bytes);
     write_cycles_.resize(hardware.scratchpad_bytes);
     for (const Probe& probe : segment.probes) probes_.emplace(probe.instruction, &probe);
@@ -75,12 +75,7 @@ class Recorder {
     recording_.segments.back().finishes.push_back(cycle_);
     const auto [first, end] = probes_.equal_range(progress_.computes++);
     for (auto entry = first; entry != end; ++entry) {
-      const Probe& probe = *entry->second;
-      const size_t size = collect(probe, scratchpad_, recording_.tensors).bytes.size();
-      std::vector<int64_t>& cycles = recording_.write_cycles[probe.model_index];
-      cycles.resize(size);
-      for_each_byte(probe,
-                    [&](int64_t at, int64_t address) { cycles[at] = write_cycles_[address]; });
+      options_.watcher->see_piece({*entry->second, scratchpad_, write_cycles_});
     }
   }
 
@@ -105,9 +100,9 @@ void check_not_running_away(int64_t cycles, int64_t estimated) {
 
 class RecordedDevice : public Device {
  public:
-  RecordedDevice(RtlDeviceMaker make, const Target& target, RtlOptions rtl,
+  RecordedDevice(RtlDeviceMaker make, const Target& target, const Timing& timing, RtlOptions rtl,
                  const RecordingOptions& options, Recording& recording)
-      : target_(target), options_(options), recording_(recording) {
+      : hardware_(target.hardware), timing_(timing), options_(options), recording_(recording) {
     rtl.observe = [this](const CoreEvents& events) {
       if (!recorder_) return false;
       recorder_->observe(events);
@@ -117,16 +112,10 @@ class RecordedDevice : public Device {
   }
 
   Counters run(const Segment& segment, const Regions& regions, const Progress& progress) override {
-    const Recorder& recorder =
-        recorder_.emplace(segment, target_.hardware, options_, cycles_, recording_);
-    const auto streams = [&] {
-      return decode_streams(regions[static_cast<size_t>(isa::Region::kConstants)], segment,
-                            target_.hardware);
-    };
-    std::optional<int64_t> estimated;
+    const size_t index = recording_.segments.size();
+    const Recorder& recorder = recorder_.emplace(segment, hardware_, options_, cycles_, recording_);
     const auto watch = [&](int64_t cycles) {
-      if (!estimated) estimated = estimate_streams(streams(), target_).counters.cycles;
-      check_not_running_away(cycles, *estimated);
+      check_not_running_away(cycles, timing_.segments.at(index).counters.cycles);
       if (progress) progress(cycles);
     };
     try {
@@ -135,14 +124,16 @@ class RecordedDevice : public Device {
       return counters;
     } catch (const RunError& error) {
       if (error.code() != "hang") throw;
-      throw RunError("hang", fmt::format("{}\nin segment {}:\n{}", error.what(),
-                                         recording_.segments.size() - 1,
-                                         explain_hang(streams(), recorder.progress())));
+      const Streams streams =
+          decode_streams(regions[static_cast<size_t>(isa::Region::kConstants)], segment, hardware_);
+      throw RunError("hang", fmt::format("{}\nin segment {}:\n{}", error.what(), index,
+                                         explain_hang(streams, recorder.progress())));
     }
   }
 
  private:
-  Target target_;
+  Hardware hardware_;
+  const Timing& timing_;
   RecordingOptions options_;
   Recording& recording_;
   int64_t cycles_ = 0;
@@ -177,9 +168,10 @@ ProgramSpans spans_of(const Recording& recording, const Program& program) {
 }
 
 std::unique_ptr<Device> make_recorded_device(RtlDeviceMaker make, const Target& target,
-                                             RtlOptions rtl, const RecordingOptions& options,
+                                             const Timing& timing, RtlOptions rtl,
+                                             const RecordingOptions& options,
                                              Recording& recording) {
-  return std::make_unique<RecordedDevice>(make, target, std::move(rtl), options, recording);
+  return std::make_unique<RecordedDevice>(make, target, timing, std::move(rtl), options, recording);
 }
 
 }  // namespace systolix

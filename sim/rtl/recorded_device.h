@@ -3,7 +3,6 @@
 #pragma once
 
 #include <limits>
-#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -12,7 +11,7 @@
 #include "core/program/program.h"
 #include "runtime/device.h"
 #include "sim/rtl/options.h"
-#include "sim/timing/spans.h"
+#include "sim/timing/timing.h"
 
 namespace systolix {
 
@@ -26,8 +25,6 @@ struct Recording {
   };
 
   std::vector<SegmentRecord> segments;
-  ProbedTensors tensors;
-  std::map<TensorId, std::vector<int64_t>> write_cycles;  // of each byte of those tensors
 };
 
 // Of a run of `program` that ended.
@@ -41,15 +38,16 @@ struct WaveWindow {
 };
 
 struct RecordingOptions {
-  bool keeps_tensors = false;
+  TensorWatcher* watcher = nullptr;  // sees the piece of every probe
   WaveWindow waves;
 };
 
 using RtlDeviceMaker = std::unique_ptr<Device> (*)(const Target&, const RtlOptions&);
 
-// The error of a hang also says what each engine waits for.
+// For one run of the program whose estimate is `timing`, which must outlive the device. A segment
+// that takes far longer is a hang. The error of a hang also says what each engine waits for.
 std::unique_ptr<Device> make_recorded_device(RtlDeviceMaker make, const Target& target,
-                                             RtlOptions rtl, const RecordingOptions& options,
-                                             Recording& recording);
+                                             const Timing& timing, RtlOptions rtl,
+                                             const RecordingOptions& options, Recording& recording);
 
 }  // namespace systolix

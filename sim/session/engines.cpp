@@ -4,7 +4,8 @@
 #include <mutex>
 
 #include "core/support/error.h"
-#include "runtime/reference.h"
+#include "kernels/evaluate.h"
+#include "runtime/ports.h"
 #include "runtime/runner.h"
 #include "sim/isa/device.h"
 #include "sim/rtl/device.h"
@@ -20,71 +21,71 @@ Progress out_of(int64_t total, const ShareDone& progress) {
   };
 }
 
-Execution execution_of(RunResult result, bool keeps_tensors, ProbedTensors probed) {
-  if (keeps_tensors) {
-    for (const auto& [id, value] : result.tensors) probed[id] = as_probed(value);
+Execution execution_of(RunResult result, TensorWatcher* watcher) {
+  if (watcher != nullptr) {
+    for (const auto& [id, value] : result.tensors) watcher->see_whole(id, value);
   }
-  return {
-      std::move(result.outputs), std::move(probed), result.counters.cycles, result.counters, {}};
+  return {std::move(result.outputs), {}, result.counters.cycles, result.counters, {}};
 }
 
 class ReferenceRunner : public Runner {
  public:
-  ReferenceRunner(Graph graph, bool keeps_tensors)
-      : graph_(std::move(graph)), keeps_tensors_(keeps_tensors) {
+  explicit ReferenceRunner(Graph graph)
+      : graph_(std::move(graph)), inputs_(tensors_at(graph_, graph_.inputs)) {
     for (const Operator& op : graph_.operators) macs_ += mac_count(graph_, op);
   }
 
-  Execution run(std::span<const Value> values, const ShareDone& progress) override {
+  Execution run(std::span<const Value> values, TensorWatcher* watcher,
+                const ShareDone& progress) override {
+    const std::vector<Value> sample = as_sample(inputs_, values);
+    for (size_t i = 0; watcher != nullptr && i < sample.size(); ++i) {
+      watcher->see_whole(inputs_[i].model_index, sample[i]);
+    }
     const Progress report = out_of(macs_, progress);
     int64_t macs_done = 0;
     Execution execution;
     execution.outputs =
-        run_reference(graph_, values, [&](const Operator& op, TensorId id, const Value& value) {
-          if (keeps_tensors_) execution.tensors[id] = as_probed(value);
+        evaluate_graph(graph_, sample, [&](const Operator& op, TensorId id, const Value& value) {
+          if (watcher != nullptr) watcher->see_whole(id, value);
           report(macs_done += mac_count(graph_, op));
         });
-    for (size_t i = 0; keeps_tensors_ && i < values.size(); ++i) {
-      const TensorId id = graph_.inputs[i].tensor;
-      execution.tensors[id] =
-          as_probed({values[i].type, graph_.tensors[id].shape, values[i].bytes});
-    }
     return execution;
   }
 
  private:
   Graph graph_;
-  bool keeps_tensors_;
+  std::vector<ProgramTensor> inputs_;
   int64_t macs_ = 0;
 };
 
-// A machine takes as long to set up as a small model takes to run, so idle ones are kept.
+// A machine takes as long to set up as a small model takes to run, so idle ones are kept. A run
+// with a watcher has a machine of its own, which is wired to that watcher.
 class IsaRunner : public Runner {
  public:
-  IsaRunner(const TimedProgram& timed, bool keeps_tensors)
-      : timed_(timed), keeps_tensors_(keeps_tensors) {}
+  explicit IsaRunner(const TimedProgram& timed) : timed_(timed) {}
 
-  Execution run(std::span<const Value> values, const ShareDone& progress) override {
-    std::unique_ptr<Machine> machine = take_machine();
+  Execution run(std::span<const Value> values, TensorWatcher* watcher,
+                const ShareDone& progress) override {
+    std::unique_ptr<Machine> machine =
+        watcher != nullptr ? std::make_unique<Machine>(timed_.program, watcher) : take_machine();
     const CycleSplit& split = timed_.timing.split;
     RunResult result = run_program(timed_.program, *machine->device, machine->memory.regions(),
                                    values, out_of(split.array + split.vector, progress));
-    Execution execution =
-        execution_of(std::move(result), keeps_tensors_, std::exchange(machine->probed, {}));
+    Execution execution = execution_of(std::move(result), watcher);
     execution.cycles = timed_.timing.cycles;
-    const std::scoped_lock lock(mutex_);
-    idle_.push_back(std::move(machine));
+    if (watcher == nullptr) {
+      const std::scoped_lock lock(mutex_);
+      idle_.push_back(std::move(machine));
+    }
     return execution;
   }
 
  private:
   struct Machine {
-    Machine(const Program& program, bool keeps_tensors)
-        : memory(program),
-          device(make_isa_device(program.target, keeps_tensors ? &probed : nullptr)) {}
+    Machine(const Program& program, TensorWatcher* watcher)
+        : memory(program), device(make_isa_device(program.target, watcher)) {}
 
     ExternalMemory memory;
-    ProbedTensors probed;
     std::unique_ptr<Device> device;
   };
 
@@ -94,11 +95,10 @@ class IsaRunner : public Runner {
       idle_.pop_back();
       return machine;
     }
-    return std::make_unique<Machine>(timed_.program, keeps_tensors_);
+    return std::make_unique<Machine>(timed_.program, nullptr);
   }
 
   const TimedProgram& timed_;
-  bool keeps_tensors_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Machine>> idle_;
 };
@@ -110,24 +110,24 @@ class RtlRunner : public Runner {
       : timed_(timed),
         in_systemc_(engine == Engine::kSystemc),
         rtl_(options.rtl ? *options.rtl : RtlOptions::from_environment()),
-        recording_{options.keeps_tensors, options.waves} {}
+        waves_(options.waves) {}
 
   // SystemC has one current kernel for the whole process, and there is one file for waveforms.
   bool runs_in_parallel() const override { return !in_systemc_ && rtl_.trace.empty(); }
 
-  Execution run(std::span<const Value> values, const ShareDone& progress) override {
+  Execution run(std::span<const Value> values, TensorWatcher* watcher,
+                const ShareDone& progress) override {
     static std::mutex turns;
     std::unique_lock turn(turns, std::defer_lock);
     if (!runs_in_parallel()) turn.lock();
 
     Recording recording;
-    const std::unique_ptr<Device> device =
-        make_recorded_device(in_systemc_ ? make_systemc_device : make_rtl_device,
-                             timed_.program.target, rtl_, recording_, recording);
+    const std::unique_ptr<Device> device = make_recorded_device(
+        in_systemc_ ? make_systemc_device : make_rtl_device, timed_.program.target, timed_.timing,
+        rtl_, {watcher, waves_}, recording);
     RunResult result =
         run_program(timed_.program, *device, values, out_of(timed_.timing.cycles, progress));
-    Execution execution =
-        execution_of(std::move(result), recording_.keeps_tensors, recording.tensors);
+    Execution execution = execution_of(std::move(result), watcher);
     execution.recording = std::move(recording);
     return execution;
   }
@@ -136,7 +136,7 @@ class RtlRunner : public Runner {
   const TimedProgram& timed_;
   bool in_systemc_;
   RtlOptions rtl_;
-  RecordingOptions recording_;
+  WaveWindow waves_;
 };
 
 class DeviceRunner : public Runner {
@@ -146,11 +146,12 @@ class DeviceRunner : public Runner {
 
   bool runs_in_parallel() const override { return false; }
 
-  Execution run(std::span<const Value> values, const ShareDone& progress) override {
+  Execution run(std::span<const Value> values, TensorWatcher* watcher,
+                const ShareDone& progress) override {
     const std::scoped_lock turn(turns_);
     return execution_of(run_program(timed_.program, *device_, regions_, values,
                                     out_of(timed_.timing.cycles, progress)),
-                        /*keeps_tensors=*/false, {});
+                        watcher);
   }
 
  private:
@@ -162,8 +163,8 @@ class DeviceRunner : public Runner {
 
 }  // namespace
 
-std::unique_ptr<Runner> make_reference_runner(Graph graph, const SessionOptions& options) {
-  return std::make_unique<ReferenceRunner>(std::move(graph), options.keeps_tensors);
+std::unique_ptr<Runner> make_reference_runner(Graph graph) {
+  return std::make_unique<ReferenceRunner>(std::move(graph));
 }
 
 std::unique_ptr<Runner> make_runner(const TimedProgram& timed, Engine engine,
@@ -171,7 +172,7 @@ std::unique_ptr<Runner> make_runner(const TimedProgram& timed, Engine engine,
   if (engine == Engine::kReference) {
     fail("usage", "the reference runs a model, and not a compiled program");
   }
-  if (engine == Engine::kIsa) return std::make_unique<IsaRunner>(timed, options.keeps_tensors);
+  if (engine == Engine::kIsa) return std::make_unique<IsaRunner>(timed);
   return std::make_unique<RtlRunner>(timed, engine, options);
 }
 

@@ -9,8 +9,9 @@ class Runner {
  public:
   virtual ~Runner() = default;
 
-  // Several threads may call it, though some engines then take turns.
-  virtual Execution run(std::span<const Value> values, const ShareDone& progress) = 0;
+  // Several threads may call it, though some engines then take turns. The watcher may be null.
+  virtual Execution run(std::span<const Value> values, TensorWatcher* watcher,
+                        const ShareDone& progress) = 0;
   virtual bool runs_in_parallel() const { return true; }
 };
 
@@ -21,7 +22,7 @@ struct TimedProgram {
 };
 
 // The program must outlive its runner.
-std::unique_ptr<Runner> make_reference_runner(Graph graph, const SessionOptions& options);
+std::unique_ptr<Runner> make_reference_runner(Graph graph);
 std::unique_ptr<Runner> make_runner(const TimedProgram& timed, Engine engine,
                                     const SessionOptions& options);
 std::unique_ptr<Runner> make_runner(const TimedProgram& timed, std::unique_ptr<Device> device,

@@ -68,17 +68,20 @@ struct Session::State {
   std::vector<ProgramTensor> outputs;
   std::optional<TimedProgram> timed = {};
   std::unique_ptr<Runner> runner = {};
+  bool keeps_tensors = false;
 };
 
 Session::Session(Graph graph, const SessionOptions& options)
     : state_(std::make_unique<State>(
           State{tensors_at(graph, graph.inputs), tensors_at(graph, graph.outputs)})) {
-  state_->runner = make_reference_runner(std::move(graph), options);
+  state_->runner = make_reference_runner(std::move(graph));
+  state_->keeps_tensors = options.keeps_tensors;
 }
 
 Session::Session(Program program, Engine engine, const SessionOptions& options)
     : state_(State::of(std::move(program))) {
   state_->runner = make_runner(state_->compiled(), engine, options);
+  state_->keeps_tensors = options.keeps_tensors;
 }
 
 Session::Session(Program program, std::unique_ptr<Device> device, const Regions& regions)
@@ -96,7 +99,16 @@ const Program& Session::program() const { return state_->compiled().program; }
 const Timing& Session::timing() const { return state_->compiled().timing; }
 
 Execution Session::run(std::span<const Value> values, const ShareDone& progress) const {
-  return state_->runner->run(values, progress);
+  if (!state_->keeps_tensors) return state_->runner->run(values, nullptr, progress);
+  TensorCollector collector;
+  Execution execution = watch(values, collector, progress);
+  execution.tensors = std::move(collector.tensors);
+  return execution;
+}
+
+Execution Session::watch(std::span<const Value> values, TensorWatcher& watcher,
+                         const ShareDone& progress) const {
+  return state_->runner->run(values, &watcher, progress);
 }
 
 Execution Session::run_batch(std::span<const Feed> feeds, const ShareDone& progress) const {
@@ -114,7 +126,10 @@ Execution Session::run_batch(std::span<const Feed> feeds, const ShareDone& progr
   Execution first;
   BatchProgress batch(progress, *samples);
   const auto run_sample = [&](size_t index) {
-    Execution execution = run(sample(index), [&](double share) { batch.update(index, share); });
+    const ShareDone report = [&](double share) { batch.update(index, share); };
+    // Only the first sample's tensors can be wanted.
+    Execution execution = index == 0 ? run(sample(index), report)
+                                     : state_->runner->run(sample(index), nullptr, report);
     for (size_t k = 0; k < stacks.size(); ++k) {
       const Bytes& bytes = execution.outputs[k].bytes;
       std::copy(bytes.begin(), bytes.end(), stacks[k].data() + index * bytes.size());
@@ -142,13 +157,6 @@ Engine engine_named(std::string_view name) {
     fail("usage", "no engine is named '{}'; there are {}", name, fmt::join(kEngineNames, ", "));
   }
   return static_cast<Engine>(found - kEngineNames.begin());
-}
-
-ProbedTensor as_probed(const Value& value) {
-  return {value.type,
-          value.shape,
-          {value.bytes.begin(), value.bytes.end()},
-          std::vector<uint8_t>(value.bytes.size(), 1)};
 }
 
 }  // namespace systolix

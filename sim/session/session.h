@@ -60,6 +60,10 @@ class Session {
   // One value for each input, as as_sample takes it.
   Execution run(std::span<const Value> values, const ShareDone& progress = {}) const;
 
+  // The same, but it keeps no tensors: the watcher sees each as the engine makes it.
+  Execution watch(std::span<const Value> values, TensorWatcher& watcher,
+                  const ShareDone& progress = {}) const;
+
   // Runs every sample, on all cores. If there is a stack or a list of them, each output has an axis
   // for them, in place of a batch of 1 or else before its own. All else is the first sample's.
   Execution run_batch(std::span<const Feed> feeds, const ShareDone& progress = {}) const;
@@ -69,7 +73,5 @@ class Session {
 
   std::unique_ptr<State> state_;
 };
-
-ProbedTensor as_probed(const Value& value);
 
 }  // namespace systolix

@@ -57,6 +57,17 @@ std::string Shell::refusal_of(const std::string& arguments) const {
   return finish.err;
 }
 
+// GNU time is small, whereas a child of this process would inherit its peak. AddressSanitizer would
+// hold on to freed memory.
+int64_t Shell::peak_kib_of(const std::string& arguments) const {
+  const fs::path peak = streams_ / "peak";
+  const Finish finish =
+      run(arguments, "env ASAN_OPTIONS=quarantine_size_mb=0 time --format=%M -o " + quoted(peak));
+  CAPTURE(arguments, finish.out, finish.err);
+  REQUIRE(finish.status == 0);
+  return std::stoll(read_text_file(peak));
+}
+
 void Shell::write(const std::string& name, const Bytes& bytes) const {
   write_file(folder_ / name, bytes.as<uint8_t>());
 }

@@ -32,6 +32,9 @@ class Shell {
   // The stderr of a command that must exit with status 2, print nothing else and write nothing.
   std::string refusal_of(const std::string& arguments) const;
 
+  // The peak resident memory of a command that must succeed.
+  int64_t peak_kib_of(const std::string& arguments) const;
+
   std::filesystem::path operator/(const std::string& name) const { return folder_ / name; }
   void write(const std::string& name, const Bytes& bytes) const;
 

@@ -55,7 +55,8 @@ class EditedRtl : public Shell {
   }
 
   Finish verify(const std::string& arguments) const {
-    return run("verify --target tiny --rtl 'my rtl' " + arguments, "SYSTOLIX_CACHE=\"$PWD/cache\"");
+    return run("verify --target tiny --rtl 'my rtl' " + arguments,
+               "env -u SYSTOLIX_ASSERT SYSTOLIX_CACHE=\"$PWD/cache\"");
   }
 };
 
@@ -101,6 +102,17 @@ TEST_CASE("RTL that does not compile is refused with Verilator's message", "[rtl
 
   write_file(shell / "my rtl/rtl/a; b.sv", "");
   CHECK_THAT(shell.verify("tour.sxg").err, contains("rename"));
+}
+
+TEST_CASE("verify reports a failed assertion, with no variable set", "[rtl]") {
+  const Finish finish =
+      EditedRtl(
+          "systolix.sv", "endmodule",
+          "never_stores : assert property (@(posedge clk) !rst_n || !m_axi_bvalid);\nendmodule")
+          .verify("tour.sxg");
+  CHECK(finish.status == 1);
+  CHECK_THAT(finish.out, contains("an assertion in the RTL failed") && contains("suspect the RTL"));
+  CHECK_THAT(finish.err, contains("never_stores"));
 }
 
 TEST_CASE("shards split a run of random graphs", "[cli]") {

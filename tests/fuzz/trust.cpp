@@ -102,8 +102,8 @@ void trust(const Program& program) {
   } catch (const RunError&) {
   }
   try {
-    ProbedTensors probed;
-    run_program(program, *make_isa_device(program.target, &probed), inputs);
+    TensorCollector collector;
+    run_program(program, *make_isa_device(program.target, &collector), inputs);
   } catch (const RunError&) {
   }
 }

@@ -1,10 +1,13 @@
 import gzip
+import os
 import struct
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pytest
+
+os.environ["SYSTOLIX_ASSERT"] = "1"
 
 ROOT = Path(__file__).parents[2]
 SHAPES = ROOT / "examples/shapes/shapes.tflite"

@@ -59,15 +59,10 @@ class Pins {
   const LiteResponse& response = out.registers;
 
  private:
-  static RtlOptions options() {
-    RtlOptions result = RtlOptions::from_environment();
-    result.assertions = true;
-    return result;
-  }
-
   bool is_offering() const { return request.arvalid || request.awvalid || request.wvalid; }
 
-  const CoreFunctions& functions_ = load_verilated(load_target("tiny").hardware, options());
+  const CoreFunctions& functions_ =
+      load_verilated(load_target("tiny").hardware, RtlOptions::from_environment());
   std::unique_ptr<VerilatedCore, void (*)(VerilatedCore*)> core_{
       functions_.create(/*seed=*/1, nullptr), functions_.destroy};
 };

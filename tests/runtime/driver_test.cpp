@@ -27,7 +27,6 @@ struct FailingStorage : RegionStorage {
 
 RtlOptions checked_options(int seed) {
   RtlOptions options = RtlOptions::from_environment();
-  options.assertions = true;
   options.state_seed = options.stall_seed = seed;
   return options;
 }

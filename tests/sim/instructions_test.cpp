@@ -304,9 +304,9 @@ TEST_CASE("probes put a tensor together from its pieces", "[sim]") {
   std::vector<Probe>& probes = std::get<Segment>(program.steps[0]).probes;
   const Value input{DataType::kUint8, {4}, Bytes(hand.input)};
   const auto probe = [&] {
-    ProbedTensors probed;
-    run_program(program, *make_isa_device(program.target, &probed), std::span(&input, 1));
-    return probed.at(7);
+    TensorCollector collector;
+    run_program(program, *make_isa_device(program.target, &collector), std::span(&input, 1));
+    return collector.tensors.at(7);
   };
 
   probes.push_back({7, DataType::kInt8, {2, 3}, 0, kResults, 1, {{2, 3, 2}, {2, 1, 1}}});

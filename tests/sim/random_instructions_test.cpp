@@ -27,7 +27,6 @@ void compare_on(const std::string& preset, const std::vector<std::string>& overr
   Target target = load_target(preset, overrides);
   const int bus = target.hardware.bus_bytes;
   RtlOptions options = RtlOptions::from_environment();
-  options.assertions = true;
   for (int seed = 0; seed < seeds; ++seed) {
     target.memory = {std::array{bus, bus - 1, bus, bus / 2}[seed % 4], kLatencies[seed % 5]};
     // Short programs come first, since their failures are easier to read.

@@ -11,11 +11,11 @@ namespace systolix {
 
 std::vector<Value> run_checked_on_isa(const Graph& graph, const Program& program,
                                       std::span<const Value> inputs) {
-  ProbedTensors probed;
-  RunResult result = run_program(program, *make_isa_device(program.target, &probed), inputs);
+  TensorCollector collector;
+  RunResult result = run_program(program, *make_isa_device(program.target, &collector), inputs);
   run_reference(graph, inputs, [&](const Operator& op, TensorId tensor, const Value& value) {
-    const auto found = probed.find(tensor);
-    if (found == probed.end()) return;
+    const auto found = collector.tensors.find(tensor);
+    if (found == collector.tensors.end()) return;
     CAPTURE(op.origin, name_of(op.kind), tensor);
     REQUIRE(found->second.is_whole());
     const bool is_equal = Bytes(found->second.bytes) == value.bytes;

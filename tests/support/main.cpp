@@ -8,6 +8,8 @@
 #include <cstdlib>
 
 int main(int argc, char* argv[]) {
-  setenv("SYSTOLIX_CHECK_STAGES", "1", 1);  // the commands that tests start inherit it
+  // The commands that tests start inherit these.
+  setenv("SYSTOLIX_CHECK_STAGES", "1", 1);
+  setenv("SYSTOLIX_ASSERT", "1", 1);  // so all share the simulators that `verify` builds
   return Catch::Session().run(argc, argv);
 }
