@@ -29,7 +29,8 @@ TEST_CASE("where TFLite aborts, the results are those of docs/arithmetic.md", "[
         Rows{{127, 127, 6}, {5, 5, 105}, {-128, -128, 51}, {5, 15, 127}});
   // DIV, FLOOR_DIV and FLOOR_MOD of 7 by 0, and of the lowest int32 by -1.
   constexpr int64_t kLowest = std::numeric_limits<int32_t>::min();
-  CHECK(results_of("division_by_zero") == Rows{{0, kLowest}, {0, kLowest}, {7, 0}});
+  // The last row is that of the model's quantized branch.
+  CHECK(results_of("division_by_zero") == Rows{{0, kLowest}, {0, kLowest}, {7, 0}, {0, 1}});
   CHECK_THAT(error_of([] { results_of("index_out_of_range"); }).what(),
              contains("GATHER (operator 0) has index 4 for an axis of extent 4"));
 }
