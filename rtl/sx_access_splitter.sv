@@ -1,5 +1,9 @@
-// Works out, in one cycle, which bytes of which words of the scratchpad an access covers: for the
-// even half and for the odd one, a bank, a word in it, and the bytes of that word.
+// Finds the words of the scratchpad that an access covers, one cycle after the access. It covers at
+// most one word of the even half and one of the odd half. For each half, this gives a bank, the
+// word's index in that bank, and a mask of the word's bytes.
+//
+// With words of 4 bytes, lanes 0 to 3 at address 6 are bytes 2 and 3 of word 1 (odd half, index 0)
+// and bytes 0 and 1 of word 2 (even half, index 1).
 module sx_access_splitter
   import sx_pkg::*;
 #(
@@ -40,9 +44,10 @@ module sx_access_splitter
     logic second_word, used;
     pair_t pair;
 
-    assign second_word = access_i.address[LANE_BITS] != half;
+    assign second_word = access_i.address[LANE_BITS] != 1'(half);
     assign used = access_i.valid && (second_word ? last[LANE_BITS] : !first[LANE_BITS]);
-    assign pair = pair_t'(access_i.address >> LANE_BITS + 1) + pair_t'(half == 0 && second_word);
+    assign pair = pair_t'(access_i.address >> (LANE_BITS + 1)) +
+        pair_t'(half == 0 && second_word);
     assign bank[half] = BANKS'(used) << pair[INDEX_BITS+:BANK_BITS];
 
     always_ff @(posedge clk_i) begin

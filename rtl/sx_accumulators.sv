@@ -1,13 +1,14 @@
-// The accumulators and the vector lanes. Each step with a result updates the next accumulator of
-// its tile, either with the array's sums or with its own operands.
+// The accumulators and the vector lanes. The Nth step of a pass that has a result updates
+// accumulator N of every lane, either with the array's sums or with the step's own operands:
 //
-//     cycle -1  decode the step                       cycle 3  multiply and compare
-//     cycle 0   read the accumulator                  cycle 4  add; sums_i is due
-//     cycle 1   choose the start; operands_i is due   cycle 5  write it back, or hand it on
-//     cycle 2   choose the factors
+//     value = base + sums                    convolve, depthwise
+//     value = base + left * right            every other operation
 //
-// Tiles are at least five cycles apart, so a read may meet the write that it needs, but never comes
-// before it. The value then goes round the RAM.
+// The base is the stored value, the bias or zero. An operation that replaces the accumulator, such
+// as a maximum whose operand wins, has a base of zero.
+//
+// The next pass may read an accumulator in the very cycle in which it is written. The new value is
+// then forwarded, since the RAM would give the old one. PASS_SPACING rules out an earlier read.
 module sx_accumulators
   import sx_isa_pkg::*;
   import sx_pkg::*;
@@ -18,53 +19,88 @@ module sx_accumulators
 ) (
     input  logic                        clk_i,
     input  logic                        rst_i,
-    input  logic                        starts_tile_i,
+    // A step's control, in its cycle 0.
+    input  logic                        starts_pass_i,
     input  logic                        result_i,
     input  sum_step_t                   step_i,
-    input  logic        [8*COLUMNS-1:0] operands_i,
-    input  logic signed [         31:0] sums_i       [COLUMNS],
+    input  logic        [8*COLUMNS-1:0] operands_i,              // in cycle START
+    input  logic signed [         31:0] sums_i       [COLUMNS],  // in cycle ADD
+    // The next pass's biases, low byte first.
     input  logic                        load_bias_i,
     input  logic        [8*COLUMNS-1:0] row_i,
+    // In cycle WRITE.
     output logic                        finished_o,
     output logic signed [         31:0] values_o     [COLUMNS]
 );
+  // The cycles of a step.
+  localparam int READ = 1;  // read the accumulator
+  localparam int START = READ + RAM_LATENCY;  // choose the stored value or the bias to start from
+  localparam int FACTOR = START + 1;  // choose the two factors
+  localparam int MULTIPLY = FACTOR + 1;  // multiply, compare, and choose the base
+  localparam int ADD = MULTIPLY + 1;
+  localparam int WRITE = ADD + 1;  // write the value back, or hand it to the output stage
+
+  if (START != ACCUMULATOR_OPERANDS_DUE || ADD != ACCUMULATOR_SUMS_DUE ||
+      WRITE != ACCUMULATOR_LATENCY) begin : g_check_latency
+    $error("The accumulators' latencies in sx_pkg are not this pipeline's");
+  end
+  if (WRITE - READ > PASS_SPACING) begin : g_check_spacing
+    $error("The next pass could read an accumulator before it is written");
+  end
+
   typedef logic [$clog2(DEPTH)-1:0] index_t;
 
   // The lanes lie all over the chip, so their controls come straight from registers. Bit n of each
-  // belongs to the step in cycle n.
-  logic [4:0] result_q, finish_q, from_array_q;
-  logic [3:0] compares_q, replaces_q, keeps_q, minimum_q;
-  logic [2:0] squares_q;
-  logic takes_bias_q, clears_bias_q, writes_q, forwards_q;
-  logic signed [7:0] zero_0_q, zero_1_q;
-  logic signed [21:0] scalar_0_q, scalar_1_q, scalar_2_q;
+  // belongs to the step that is in its cycle n.
+  logic [ADD:READ] result_q, finish_q, from_array_q;
+  logic [MULTIPLY:READ] compares_q, replaces_q, keeps_q, minimum_q;
+  logic [FACTOR:READ] squares_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) result_q <= '0;
+    else result_q <= {result_q[ADD-1:READ], result_i};
+  end
+
+  always_ff @(posedge clk_i) begin
+    finish_q <= {finish_q[ADD-1:READ], step_i.finish};
+    from_array_q <= {from_array_q[ADD-1:READ], uses_array(step_i.op)};
+    compares_q <= {
+      compares_q[MULTIPLY-1:READ], step_i.op inside {COMPUTE_OP_MAXIMUM, COMPUTE_OP_MINIMUM}
+    };
+    replaces_q <= {
+      replaces_q[MULTIPLY-1:READ], step_i.op inside {COMPUTE_OP_MULTIPLY, COMPUTE_OP_SQUARE}
+    };
+    keeps_q <= {keeps_q[MULTIPLY-1:READ], step_i.init == INIT_KEEP};
+    minimum_q <= {minimum_q[MULTIPLY-1:READ], step_i.op == COMPUTE_OP_MINIMUM};
+    squares_q <= {squares_q[FACTOR-1:READ], step_i.op == COMPUTE_OP_SQUARE};
+  end
+
+  logic takes_bias_q, clears_bias_q, forwards_q, writes_q;
+  logic signed [7:0] read_zero_q, start_zero_q;
+  scalar_t read_scalar_q, start_scalar_q, factor_scalar_q;
   index_t index_q, write_index;
 
   always_ff @(posedge clk_i) begin
-    index_q <= starts_tile_i ? '0 : index_q + index_t'(result_q[0]);
-    takes_bias_q <= starts_tile_i;
-    clears_bias_q <= starts_tile_i && step_i.init != INIT_BIAS;
-    result_q <= rst_i ? '0 : {result_q[3:0], result_i};
-    finish_q <= {finish_q[3:0], step_i.finish};
-    from_array_q <= {from_array_q[3:0], uses_array(step_i.op)};
-    compares_q <= {compares_q[2:0], step_i.op inside {COMPUTE_OP_MAXIMUM, COMPUTE_OP_MINIMUM}};
-    replaces_q <= {replaces_q[2:0], step_i.op inside {COMPUTE_OP_MULTIPLY, COMPUTE_OP_SQUARE}};
-    keeps_q <= {keeps_q[2:0], step_i.init == INIT_KEEP};
-    minimum_q <= {minimum_q[2:0], step_i.op == COMPUTE_OP_MINIMUM};
-    squares_q <= {squares_q[1:0], step_i.op == COMPUTE_OP_SQUARE};
-    zero_0_q <= step_i.zero;
-    zero_1_q <= zero_0_q;
-    scalar_0_q <= step_i.scalar;
-    scalar_1_q <= compares_q[0] ? 22'sd1 : scalar_0_q;
-    scalar_2_q <= scalar_1_q;
-    forwards_q <= keeps_q[0] && writes_q && write_index == index_q;
-    writes_q <= result_q[4] && !finish_q[4];
-    finished_o <= result_q[4] && finish_q[4];
+    // For cycle READ.
+    index_q <= starts_pass_i ? '0 : index_q + index_t'(result_q[READ]);
+    takes_bias_q <= starts_pass_i;
+    clears_bias_q <= starts_pass_i && step_i.init != INIT_BIAS;
+    read_zero_q <= step_i.zero;
+    read_scalar_q <= step_i.scalar;
+    // For cycle START. A maximum or a minimum passes its operand through the multiplier.
+    forwards_q <= keeps_q[READ] && writes_q && write_index == index_q;
+    start_zero_q <= read_zero_q;
+    start_scalar_q <= compares_q[READ] ? scalar_t'(1) : read_scalar_q;
+    // For cycle FACTOR.
+    factor_scalar_q <= start_scalar_q;
+    // For cycle WRITE.
+    writes_q <= result_q[ADD] && !finish_q[ADD];
+    finished_o <= result_q[ADD] && finish_q[ADD];
   end
 
   sx_delay #(
       .BITS  ($bits(index_t)),
-      .CYCLES(5)
+      .CYCLES(WRITE - READ)
   ) u_write_index (
       .clk_i,
       .data_i(index_q),
@@ -73,10 +109,10 @@ module sx_accumulators
 
   for (genvar c = 0; c < COLUMNS; c++) begin : g_lane
     logic signed [31:0] bias_shadow_q, bias_q, stored, written_q;
-    logic signed [31:0] start_2_q, start_3_q, base_q, product, value_q;
+    logic signed [31:0] start_q, late_start_q, base_q, product, value_q;
     logic signed [8:0] operand_q;
     logic signed [15:0] left_q;
-    logic signed [21:0] right_q;
+    scalar_t right_q;
     logic multiplies, wins, takes_product_q;
 
     sx_ram #(
@@ -87,13 +123,14 @@ module sx_accumulators
         .write_i(writes_q),
         .write_index_i(write_index),
         .write_data_i(value_q),
-        .read_i(keeps_q[0]),
+        .read_i(keeps_q[READ]),
         .read_index_i(index_q),
         .read_data_o(stored)
     );
 
-    assign multiplies = !from_array_q[3];
-    assign wins = !keeps_q[3] || (signed'(left_q[8:0]) > signed'(start_3_q[8:0])) != minimum_q[3];
+    assign multiplies = !from_array_q[MULTIPLY];
+    assign wins = !keeps_q[MULTIPLY] ||
+        (signed'(left_q[8:0]) > signed'(late_start_q[8:0])) != minimum_q[MULTIPLY];
     assign values_o[c] = value_q;
 
     always_ff @(posedge clk_i) begin
@@ -102,25 +139,30 @@ module sx_accumulators
       else if (takes_bias_q) bias_q <= bias_shadow_q;
       written_q <= value_q;
 
-      start_2_q <= forwards_q ? written_q : keeps_q[1] ? stored : bias_q;
-      if (!from_array_q[1]) operand_q <= 9'(signed'(operands_i[8*c+:8])) - 9'(zero_1_q);
+      // Cycle START.
+      start_q <= forwards_q ? written_q : keeps_q[START] ? stored : bias_q;
+      if (!from_array_q[START]) operand_q <= 9'(signed'(operands_i[8*c+:8])) - 9'(start_zero_q);
 
-      start_3_q <= start_2_q;
-      if (!from_array_q[2]) begin
-        left_q  <= squares_q[2] ? start_2_q[15:0] : 16'(operand_q);
-        right_q <= replaces_q[2] ? start_2_q[21:0] : scalar_2_q;
+      // Cycle FACTOR.
+      late_start_q <= start_q;
+      if (!from_array_q[FACTOR]) begin
+        left_q  <= squares_q[FACTOR] ? 16'(start_q) : 16'(operand_q);
+        right_q <= replaces_q[FACTOR] ? scalar_t'(start_q) : factor_scalar_q;
       end
 
-      base_q <= replaces_q[3] || (compares_q[3] && wins) ? '0 : start_3_q;
-      if (multiplies) takes_product_q <= !compares_q[3] || wins;
+      // Cycle MULTIPLY.
+      base_q <= replaces_q[MULTIPLY] || (compares_q[MULTIPLY] && wins) ? '0 : late_start_q;
+      if (multiplies) takes_product_q <= !compares_q[MULTIPLY] || wins;
 
-      value_q <= base_q + (from_array_q[4] ? sums_i[c] : takes_product_q ? product : '0);
+      // Cycle ADD.
+      value_q <= base_q + (from_array_q[ADD] ? sums_i[c] : takes_product_q ? product : 32'sd0);
     end
 
     if (WIDE_DSP) begin : g_whole
       always_ff @(posedge clk_i) if (multiplies) product <= 32'(left_q) * 32'(right_q);
     end else begin : g_halves
-      // Two DSP blocks and their adder do not fit one cycle.
+      // The product needs two DSP blocks. Adding their halves would not fit the same cycle, so that
+      // is left to cycle ADD.
       logic signed [31:0] low_q;
       logic signed [31-DSP_BITS:0] high_q;
 
@@ -130,7 +172,49 @@ module sx_accumulators
           high_q <= $bits(high_q)'(left_q) * $bits(high_q)'(right_q >>> DSP_BITS);
         end
       end
-      assign product = {low_q[31:DSP_BITS] + high_q, low_q[DSP_BITS-1:0]};
+      assign product = {low_q[31:DSP_BITS] + unsigned'(high_q), low_q[DSP_BITS-1:0]};
     end
   end
+
+`ifndef SYNTHESIS
+  // synthesis translate_off
+  // Bytes of a bias that were loaded in consecutive cycles, and that no pass has taken.
+  logic [$clog2(BIAS_ROWS):0] bias_bytes_q;
+  logic was_loading_q;
+
+  always_ff @(posedge clk_i) begin
+    was_loading_q <= load_bias_i;
+    if (load_bias_i) bias_bytes_q <= was_loading_q ? bias_bytes_q + 1'b1 : $bits(bias_bytes_q)'(1);
+    else if (takes_bias_q && !clears_bias_q) bias_bytes_q <= '0;
+  end
+
+  index_t [ADD:START] indices_q;
+
+  always_ff @(posedge clk_i) indices_q <= {indices_q[ADD-1:START], index_q};
+
+  // Whether a step that has not reached its cycle WRITE is going to write this accumulator.
+  function automatic logic is_under_way(index_t index);
+    logic found = 1'b0;
+    for (int n = START; n <= ADD; n++) begin
+      found |= result_q[n] && !finish_q[n] && indices_q[n] == index;
+    end
+    return found;
+  endfunction
+
+  always @(posedge clk_i) begin
+    if (!rst_i) begin
+      if (takes_bias_q && !clears_bias_q) begin
+        pass_finds_its_whole_bias : assert (int'(bias_bytes_q) == BIAS_ROWS);
+      end
+      if (result_i && !starts_pass_i) begin
+        control_is_steady_within_a_pass : assert ($stable({step_i.op, step_i.init, step_i.finish}));
+      end
+      // A program breaks this if it continues too soon from a depthwise that left few sums.
+      if (result_q[READ] && keeps_q[READ]) begin
+        read_never_overtakes_a_write : assert (!is_under_way(index_q));
+      end
+    end
+  end
+  // synthesis translate_on
+`endif
 endmodule

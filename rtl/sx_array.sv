@@ -1,17 +1,19 @@
-// The weight-stationary systolic array. Partial sums flow down the columns, one row a cycle, and a
-// step's control flows with them. So each row changes weights and mode just as the first step of a
-// tile reaches it, and tiles follow each other without a gap.
+// The weight-stationary systolic array. It holds one tile of weights, and the next in shadow
+// registers. Partial sums flow down the columns, one row a cycle, and a step's control flows with
+// them. So each row changes its weights and its mode just as a pass's first step reaches it, and
+// passes follow each other without a gap.
 //
 // Convolution: row r multiplies byte r of the step's operands, delayed by r cycles, by its weights.
 //
-// Depthwise: column c is a FIR filter on byte c of the operand stream. Each LINE_TAPS rows hold one
-// kernel row, and a line buffer between two such groups moves the stream back by one image line:
+// Depthwise: column c is a FIR filter on byte c of the operand stream. Every LINE_TAPS rows of the
+// array apply the kernel to one line of the image. Between them, a line buffer delays the stream by
+// one line:
 //
 //     operands --+-- [line buffer] --+-- [line buffer] --+
 //                |                   |                   |
 //            rows 0..2           rows 3..5           rows 6..8
 //
-// The sums follow the operands by ROWS + 2 cycles.
+// The sums follow the operands by CELL_LATENCY + ROWS cycles.
 module sx_array
   import sx_isa_pkg::*;
   import sx_pkg::*;
@@ -24,9 +26,10 @@ module sx_array
     localparam int LANES = max(ROWS, COLUMNS)
 ) (
     input  logic                      clk_i,
-    // A single line has no use for the line's length, nor plain cells for the weights' mode.
+    input  logic                      rst_i,                 // only for the assertions
+    // The line's length is unused if LINES is 1, and the weights' mode without PACK_DSP.
     // verilator lint_off UNUSEDSIGNAL
-    input  array_step_t               step_i,                // one cycle before its operands
+    input  array_step_t               step_i,                // CONTROL_LEAD before its operands
     input  logic                      weights_depthwise_i,
     // verilator lint_on UNUSEDSIGNAL
     input  logic        [8*LANES-1:0] operands_i,
@@ -36,7 +39,6 @@ module sx_array
 );
   // Every product lies within +-128 * 255.
   localparam int SUM_BITS = 16 + $clog2(ROWS);
-  localparam int LINE_BITS = $clog2(LINE_DEPTH);
 
   // Bit r + 1 belongs to the step whose operands row r is taking.
   logic [ROWS:1] swap_q, depthwise_q;
@@ -67,33 +69,34 @@ module sx_array
 
   assign lines[0] = operands_i[8*COLUMNS-1:0];
   if (LINES > 1) begin : g_lines
-    // A buffer's data follows its read by two cycles, the second being for the way to the cells.
-    localparam int LATENCY = 2;
+    // From a buffer's read to the cells: the RAM, and a register for the long way to them.
+    localparam int LATENCY = RAM_LATENCY + 1;
 
-    logic [LINE_BITS-1:0] position_q = '0;
-    logic [LINE_BITS-1:0] length[LINES];
+    line_index_t position_q = '0;
+    line_index_t length[LINES];
     logic in_use_q;
 
-    always_ff @(posedge clk_i) begin
-      position_q <= position_q + 1'b1;
-      in_use_q   <= depthwise[ROWS-1:0] != '0;
-    end
+    // The position may start anywhere, so it needs no reset. Its initial value keeps X out of
+    // simulations, and rules out always_ff, which VCS would refuse.
+    always @(posedge clk_i) position_q <= position_q + 1'b1;
+    always_ff @(posedge clk_i) in_use_q <= depthwise[ROWS-1:0] != '0;
+
     assign length[0] = step_i.line_length;
 
-    for (genvar g = 1; g < LINES; g++) begin : g_line
+    for (genvar k = 1; k < LINES; k++) begin : g_line
       logic [8*COLUMNS-1:0] line, line_q;
 
-      // The length of the step that reaches this group's first row when the read's data does.
+      // The line length travels down the rows with its step, LATENCY cycles ahead of it.
       sx_delay #(
-          .BITS  (LINE_BITS),
-          .CYCLES(g == 1 ? LINE_TAPS + 1 - LATENCY : LINE_TAPS)
+          .BITS  ($bits(line_index_t)),
+          .CYCLES(k == 1 ? CONTROL_LEAD + LINE_TAPS - LATENCY : LINE_TAPS)
       ) u_length (
           .clk_i,
-          .data_i(length[g-1]),
-          .data_o(length[g])
+          .data_i(length[k-1]),
+          .data_o(length[k])
       );
 
-      // The delay is a line, plus the LINE_TAPS cycles that a sum takes to pass a group.
+      // The delay is one line, plus the cycles that a sum takes to pass one line's rows.
       sx_ram #(
           .BYTES(COLUMNS),
           .DEPTH(LINE_DEPTH)
@@ -101,14 +104,14 @@ module sx_array
           .clk_i,
           .write_i(in_use_q),
           .write_index_i(position_q),
-          .write_data_i(lines[g-1]),
+          .write_data_i(lines[k-1]),
           .read_i(in_use_q),
-          .read_index_i(position_q - length[g] - LINE_BITS'(LINE_TAPS - LATENCY)),
+          .read_index_i(position_q - length[k] - line_index_t'(LINE_TAPS - LATENCY)),
           .read_data_o(line)
       );
 
       always_ff @(posedge clk_i) if (in_use_q) line_q <= line;
-      assign lines[g] = line_q;
+      assign lines[k] = line_q;
     end
   end
 
@@ -116,7 +119,7 @@ module sx_array
     logic signed [15:0] products[ROWS][COLUMNS];
 
     for (genvar r = 0; r < ROWS; r += 2) begin : g_pair
-      localparam int LINE = r / LINE_TAPS < LINES ? r / LINE_TAPS : LINES - 1;
+      localparam int LINE = min(r / LINE_TAPS, LINES - 1);
 
       sx_packed_rows #(
           .COLUMNS(COLUMNS)
@@ -143,7 +146,7 @@ module sx_array
       if (PACK_DSP) begin : g_shared
         assign product = g_packed.products[r][c];
       end else begin : g_own
-        // Rows past the last group have zero weights in depthwise mode, so they need no select.
+        // Rows past the last line's have zero weights in depthwise mode, so they need no select.
         localparam bit HAS_TAP = r < LINES * LINE_TAPS;
         localparam int LINE = HAS_TAP ? r / LINE_TAPS : 0;
 
@@ -170,4 +173,32 @@ module sx_array
   for (genvar c = 0; c < COLUMNS; c++) begin : g_sum
     assign sums_o[c] = 32'(g_row[ROWS-1].g_column[c].sum_q);
   end
+
+`ifndef SYNTHESIS
+  // synthesis translate_off
+  // Loads and swaps both move down one row a cycle, so what holds for row 0 holds for every row.
+  logic loaded_q, loaded_depthwise_q;
+
+  always_ff @(posedge clk_i) begin
+    if (weight_row_i[0]) begin
+      loaded_q <= 1'b1;
+      loaded_depthwise_q <= weights_depthwise_i;
+    end else if (step_i.swap) begin
+      loaded_q <= 1'b0;
+    end
+  end
+
+  always @(posedge clk_i) begin
+    if (!rst_i) begin
+      rows_load_in_order :
+      assert ($onehot0(weight_row_i) && ((weight_row_i >> 1) & ~$past(weight_row_i)) == '0);
+      if (step_i.swap) swap_finds_a_new_tile : assert (loaded_q && !weight_row_i[0]);
+      if (step_i.swap && step_i.depthwise) begin
+        depthwise_pass_has_a_depthwise_tile : assert (loaded_depthwise_q);
+      end
+      if ($rose(step_i.depthwise)) depthwise_mode_starts_with_a_swap : assert (step_i.swap);
+    end
+  end
+  // synthesis translate_on
+`endif
 endmodule

@@ -1,5 +1,6 @@
 // One multiplier of the array, with a shadow weight that loads while the active one is in use.
-// The product follows the operand by two cycles; a swap comes with the first operand it serves.
+// The product follows the operand by CELL_LATENCY cycles. A swap brings the shadow weight into use,
+// starting with the operand of the same cycle.
 module sx_cell
   import sx_pkg::*;
 (
@@ -12,7 +13,8 @@ module sx_cell
     input  logic signed [ 7:0] column_operand_i,
     output logic signed [15:0] product_o
 );
-  // Synthesis merges the copies of each sign bit, and a simulator need not make them every cycle.
+  // The factors are stored sign-extended, which saves a simulator from extending them every cycle.
+  // Synthesis merges the copies of the sign bit, so it costs no flip-flops.
   logic signed [15:0] shadow_q, weight_q, operand_q;
 
   always_ff @(posedge clk_i) begin

@@ -46,23 +46,24 @@ module sx_compute_engine
     output logic                     weight_stall_o,
     output logic                     activation_stall_o
 );
-  // The cycle in which a tile's first step reaches each block, from the tile's start.
-  localparam int AT_CONTROL = 4;
-  localparam int AT_OPERANDS = 3 + SCRATCHPAD_LATENCY;
-  localparam int AT_VECTOR = AT_OPERANDS + ROWS - 1;  // the operands of the vector lanes
-  localparam int AT_DECODE = AT_VECTOR - 2;  // their control
-  localparam int AT_OUTPUT = AT_VECTOR + 4;
-  localparam int AT_WRITE = AT_OUTPUT + 11;
+  // The cycle in which a pass's first step reaches each place, counted from the pass's start.
+  localparam int AT_CONTROL = STREAMER_CONTROL_LATENCY;  // its control leaves the streamer
+  localparam int AT_OPERANDS = STREAMER_READ_LATENCY + SCRATCHPAD_LATENCY + PADDER_LATENCY;
+  localparam int AT_SUMS = AT_OPERANDS + CELL_LATENCY + ROWS;  // the array's
+  localparam int AT_ACCUMULATORS = AT_SUMS - ACCUMULATOR_SUMS_DUE;
+  localparam int AT_VECTOR_LANES = AT_ACCUMULATORS + ACCUMULATOR_OPERANDS_DUE;
+  localparam int AT_OUTPUT = AT_ACCUMULATORS + ACCUMULATOR_LATENCY;
+  localparam int AT_WRITE = AT_OUTPUT + OUTPUT_LATENCY;
 
   if (AT_WRITE != ROWS + PIPELINE_LATENCY) begin : g_check_latency
     $error("PIPELINE_LATENCY, which the timing model uses, is not this pipeline's");
   end
 
   logic loader_ready, streamer_busy, streamer_ready, start;
-  tile_rows_t rows;
-  tile_t tile;
+  row_kinds_t rows;
+  pass_t pass;
 
-  sx_tile_sequencer #(
+  sx_sequencer #(
       .ROWS(ROWS),
       .COLUMNS(COLUMNS),
       .BUS_BYTES(BUS_BYTES),
@@ -86,13 +87,13 @@ module sx_compute_engine
       .streamer_busy_i(streamer_busy),
       .streamer_ready_i(streamer_ready),
       .start_o(start),
-      .tile_o(tile),
+      .pass_o(pass),
       .weight_stall_o,
       .activation_stall_o,
       .idle_o
   );
 
-  row_kind_t row_kind;
+  row_strobes_t row_strobes;
   logic [ROWS-1:0] weight_row;
   logic weights_depthwise;
   weight_t weights[COLUMNS];
@@ -111,7 +112,7 @@ module sx_compute_engine
       .read_o(read_row_o),
       .last_row_o,
       .row_i,
-      .kind_o(row_kind),
+      .strobes_o(row_strobes),
       .weight_row_o(weight_row),
       .depthwise_o(weights_depthwise),
       .weights_o(weights)
@@ -130,7 +131,7 @@ module sx_compute_engine
       .rst_i,
       .start_i(start),
       .instruction_i,
-      .tile_i(tile),
+      .pass_i(pass),
       .busy_o(streamer_busy),
       .ready_o(streamer_ready),
       .array_step_o,
@@ -158,7 +159,7 @@ module sx_compute_engine
 
   sx_delay #(
       .BITS  ($bits(array_step_t)),
-      .CYCLES(AT_OPERANDS - 1 - AT_CONTROL)
+      .CYCLES(AT_OPERANDS - CONTROL_LEAD - AT_CONTROL)
   ) u_array_step (
       .clk_i,
       .data_i(issued_array_step),
@@ -173,6 +174,7 @@ module sx_compute_engine
       .PACK_DSP(PACK_DSP)
   ) u_array (
       .clk_i,
+      .rst_i,
       .step_i(array_step),
       .weights_depthwise_i(weights_depthwise),
       .operands_i(operands),
@@ -188,7 +190,7 @@ module sx_compute_engine
 
   sx_delay #(
       .BITS  (8 * COLUMNS),
-      .CYCLES(AT_VECTOR - AT_OPERANDS)
+      .CYCLES(AT_VECTOR_LANES - AT_OPERANDS)
   ) u_vector_operands (
       .clk_i,
       .data_i(operands[8*COLUMNS-1:0]),
@@ -197,7 +199,7 @@ module sx_compute_engine
 
   sx_delay #(
       .BITS  ($bits(sum_step_t)),
-      .CYCLES(AT_DECODE - AT_CONTROL)
+      .CYCLES(AT_ACCUMULATORS - AT_CONTROL)
   ) u_sum_step (
       .clk_i,
       .data_i(issued_sum_step),
@@ -206,7 +208,7 @@ module sx_compute_engine
 
   sx_flag_delay #(
       .BITS  ($bits(step_flags_t)),
-      .CYCLES(AT_DECODE - AT_CONTROL)
+      .CYCLES(AT_ACCUMULATORS - AT_CONTROL)
   ) u_sum_flags (
       .clk_i,
       .rst_i,
@@ -221,22 +223,22 @@ module sx_compute_engine
   ) u_accumulators (
       .clk_i,
       .rst_i,
-      .starts_tile_i(sum_flags.starts_tile),
+      .starts_pass_i(sum_flags.starts_pass),
       .result_i(sum_flags.result),
       .step_i(sum_step),
       .operands_i(vector_operands),
       .sums_i(sums),
-      .load_bias_i(row_kind.bias),
+      .load_bias_i(row_strobes.bias),
       .row_i,
       .finished_o(finished),
       .values_o(values)
   );
 
-  logic starts_output_tile;
+  logic starts_output_pass;
 
   sx_delay #(
       .BITS  ($bits(output_step_t)),
-      .CYCLES(AT_OUTPUT - 1 - AT_CONTROL)
+      .CYCLES(AT_OUTPUT - CONTROL_LEAD - AT_CONTROL)
   ) u_output_step (
       .clk_i,
       .data_i(issued_output_step),
@@ -244,12 +246,12 @@ module sx_compute_engine
   );
 
   sx_flag_delay #(
-      .CYCLES(AT_OUTPUT - 1 - AT_DECODE)
-  ) u_starts_output_tile (
+      .CYCLES(AT_OUTPUT - CONTROL_LEAD - AT_ACCUMULATORS)
+  ) u_starts_output_pass (
       .clk_i,
       .rst_i,
-      .flags_i(sum_flags.starts_tile),
-      .flags_o(starts_output_tile)
+      .flags_i(sum_flags.starts_pass),
+      .flags_o(starts_output_pass)
   );
 
   sx_output_stage #(
@@ -257,24 +259,52 @@ module sx_compute_engine
   ) u_output (
       .clk_i,
       .rst_i,
-      .starts_tile_i(starts_output_tile),
+      .starts_pass_i(starts_output_pass),
       .valid_i(finished),
       .step_i(output_step),
       .values_i(values),
-      .load_scale_i(row_kind.scale),
-      .load_entries_i(row_kind.entries),
-      .row_index_i(row_kind.index),
+      .load_scale_i(row_strobes.scale),
+      .load_entries_i(row_strobes.entries),
+      .row_index_i(row_strobes.index),
       .row_i,
       .write_o,
       .data_o(write_data_o)
   );
 
   sx_flag_delay #(
-      .CYCLES(AT_WRITE - AT_DECODE)
+      .CYCLES(AT_WRITE - AT_ACCUMULATORS)
   ) u_done (
       .clk_i,
       .rst_i,
       .flags_i(sum_flags.retires),
       .flags_o(done_o)
   );
+
+`ifndef SYNTHESIS
+  // synthesis translate_off
+  localparam int SINCE_ISSUE = AT_CONTROL - 1;  // a step is issued in the cycle after the start
+
+  logic result_is_due;
+
+  sx_flag_delay #(
+      .CYCLES(AT_WRITE - AT_ACCUMULATORS)
+  ) u_result_is_due (
+      .clk_i,
+      .rst_i,
+      .flags_i(sum_flags.result),
+      .flags_o(result_is_due)
+  );
+
+  always @(posedge clk_i) begin
+    if (!rst_i) begin
+      // AT_WRITE delays done_o, and the blocks' own stages delay the write. The two must agree.
+      if (write_o.valid) write_belongs_to_a_step : assert (result_is_due);
+      if (PACK_DSP && $past(array_step_o, SINCE_ISSUE) &&
+          $past(array_step_o, SINCE_ISSUE + 1)) begin
+        packed_mode_changes_only_after_a_gap : assert ($stable(issued_array_step.depthwise));
+      end
+    end
+  end
+  // synthesis translate_on
+`endif
 endmodule

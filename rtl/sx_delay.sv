@@ -25,11 +25,15 @@ module sx_delay #(
     logic [INDEX_BITS-1:0] write_q = '0;
     logic [INDEX_BITS-1:0] read_index;
 
+    // data_o is the last stage, so the ring holds the others.
     assign read_index = write_q - INDEX_BITS'(CYCLES - 1);
     always_ff @(posedge clk_i) begin
       ring[write_q] <= data_i;
       data_o <= ring[read_index];
-      write_q <= write_q + 1'b1;
     end
+
+    // The ring may start anywhere, so it needs no reset. The initial value keeps X out of
+    // simulations, and rules out always_ff, which VCS would refuse.
+    always @(posedge clk_i) write_q <= write_q + 1'b1;
   end
 endmodule

@@ -1,5 +1,5 @@
-// A short queue in distributed RAM. An entry is at the head one cycle after its push. The user
-// counts credits, so nothing here guards against an overflow.
+// A short queue in distributed RAM. An entry is at the head one cycle after its push. There is no
+// backpressure: the user must not push when the queue is full, nor pop when it is empty.
 module sx_fifo #(
     parameter int BITS = 8,
     parameter int DEPTH = 8,  // a power of two
@@ -14,29 +14,47 @@ module sx_fifo #(
     output logic [INDEX_BITS:0] count_o
 );
   logic [BITS-1:0] entries[DEPTH];
-  logic [INDEX_BITS-1:0] write_q, read_q;
+  logic [INDEX_BITS-1:0] write_d, write_q, read_d, read_q;
+  logic [INDEX_BITS:0] count_d, count_q;
 
-  assign head_o = entries[read_q];
+  assign head_o  = entries[read_q];
+  assign count_o = count_q;
 
-  always_ff @(posedge clk_i) begin
-    if (push_i) entries[write_q] <= data_i;
+  always_comb begin
+    write_d = write_q;
+    read_d  = read_q;
+    count_d = count_q;
+    if (push_i) write_d = write_q + 1'b1;
+    if (pop_i) read_d = read_q + 1'b1;
+    if (push_i != pop_i) count_d = push_i ? count_q + 1'b1 : count_q - 1'b1;
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) begin
       write_q <= '0;
       read_q  <= '0;
-      count_o <= '0;
+      count_q <= '0;
     end else begin
-      if (push_i) write_q <= write_q + 1'b1;
-      if (pop_i) read_q <= read_q + 1'b1;
-      if (push_i != pop_i) count_o <= push_i ? count_o + 1'b1 : count_o - 1'b1;
+      write_q <= write_d;
+      read_q  <= read_d;
+      count_q <= count_d;
     end
   end
 
-  never_overflows :
-  assert property (@(posedge clk_i) disable iff (rst_i) push_i |-> !count_o[INDEX_BITS]);
+  always_ff @(posedge clk_i) begin
+    if (push_i) entries[write_q] <= data_i;
+  end
 
-  never_underflows :
-  assert property (@(posedge clk_i) disable iff (rst_i) pop_i |-> count_o != '0);
+`ifndef SYNTHESIS
+  // synthesis translate_off
+  always @(posedge clk_i) begin
+    if (!rst_i) begin
+      if (push_i) never_overflows : assert (int'(count_q) < DEPTH);
+      if (pop_i) never_underflows : assert (count_q != '0);
+      count_matches_the_pointers :
+      assert (int'(count_q) <= DEPTH && INDEX_BITS'(count_q) == write_q - read_q);
+    end
+  end
+  // synthesis translate_on
+`endif
 endmodule

@@ -1,4 +1,4 @@
-// Delays flags by a fixed number of cycles. Reset clears those under way.
+// Delays flags by a fixed number of cycles, two or more. Reset clears those under way.
 module sx_flag_delay #(
     parameter int BITS   = 1,
     parameter int CYCLES = 2
@@ -10,6 +10,10 @@ module sx_flag_delay #(
 );
   logic [CYCLES-1:0][BITS-1:0] stages_q;
 
-  always_ff @(posedge clk_i) stages_q <= rst_i ? '0 : {stages_q[CYCLES-2:0], flags_i};
   assign flags_o = stages_q[CYCLES-1];
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) stages_q <= '0;
+    else stages_q <= {stages_q[CYCLES-2:0], flags_i};
+  end
 endmodule

@@ -17,8 +17,8 @@ package sx_isa_pkg;
   localparam int FRACTION_BITS = 10;  // Fraction bits of an interpolated coordinate.
   localparam int SCRATCHPAD_LATENCY = 4;  // Cycles from a scratchpad read's request to its data.
   localparam int STORE_LATENCY = 8;  // Cycles from the grant of a write burst to its first beat.
-  localparam int PREPARE_DELAY = 3;  // Cycles from the start of a tile until the next one's weights may load.
-  localparam int PREPARE_LEAD = 2;  // Cycles from the start of a tile's weight load until the tile may start.
+  localparam int PREPARE_DELAY = 3;  // Cycles from the start of a pass until the next one's weights may load.
+  localparam int PREPARE_LEAD = 2;  // Cycles from the start of a pass's weight load until the pass may start.
   localparam int PIPELINE_LATENCY = 21;  // Cycles from a step's issue to its write, besides one for each array row.
 
   typedef enum logic [1:0] {
@@ -174,7 +174,7 @@ package sx_isa_pkg;
   localparam int REG_CYCLES_COUNT = 2;
   localparam logic [7:0] REG_ARRAY_CYCLES = 8'h68;  // Cycles that issued a step to the array.
   localparam logic [7:0] REG_VECTOR_CYCLES = 8'h6c;  // Cycles that issued any other step.
-  localparam logic [7:0] REG_WEIGHT_STALLS = 8'h70;  // Cycles in which a tile waited for its weights.
+  localparam logic [7:0] REG_WEIGHT_STALLS = 8'h70;  // Cycles in which a pass waited for its weights.
   localparam logic [7:0] REG_ACTIVATION_STALLS = 8'h74;  // Cycles in which it waited for tokens.
   localparam logic [7:0] REG_LOAD_BEATS = 8'h78;  // Bus beats read.
   localparam logic [7:0] REG_STORE_BEATS = 8'h7c;  // Bus beats written.

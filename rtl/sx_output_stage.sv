@@ -1,8 +1,7 @@
 // Turns finished sums into bytes, a full vector each cycle: requantize, clamp, look up, write.
 //
-//     cycle 0     take the sums           cycle 8   clamp
-//     cycle 1..7  requantize              cycle 9   read the table
-//                                         cycle 10  choose; the write is asked for in cycle 11
+// Each lane has its own multiplier and shift, with a shadow that loads while they are in use, and
+// its own copy of the lookup table. The write follows the sums by OUTPUT_LATENCY cycles.
 module sx_output_stage
   import sx_isa_pkg::*;
   import sx_pkg::*;
@@ -11,36 +10,55 @@ module sx_output_stage
 ) (
     input  logic                        clk_i,
     input  logic                        rst_i,
-    // These two come one cycle before the sums.
-    input  logic                        starts_tile_i,
+    // These two come CONTROL_LEAD before the sums.
+    input  logic                        starts_pass_i,
     input  output_step_t                step_i,
+    // The sums.
     input  logic                        valid_i,
     input  logic signed  [        31:0] values_i     [COLUMNS],
+    // Rows of the weight stream.
     input  logic                        load_scale_i,
     input  logic                        load_entries_i,
-    input  logic         [         5:0] row_index_i,
+    input  row_index_t                  row_index_i,
     input  logic         [8*COLUMNS-1:0] row_i,
+    // The scratchpad.
     output access_t                     write_o,
     output logic         [8*COLUMNS-1:0] data_o
 );
-  logic [10:1] valid_q;
+  // The cycles of a step, whose sums come in cycle 0.
+  localparam int SCALE = 1;  // the requantizer's first cycle
+  localparam int CLAMP = SCALE + REQUANTIZER_LATENCY;
+  localparam int LOOK_UP = CLAMP + 1;  // read the four table entries around the byte
+  localparam int CHOOSE = LOOK_UP + RAM_LATENCY;  // one of those, or the byte itself
+  localparam int WRITE = CHOOSE + 1;
+
+  if (WRITE != OUTPUT_LATENCY) begin : g_check_latency
+    $error("OUTPUT_LATENCY in sx_pkg is not this pipeline's");
+  end
+
+  // Element n of valid_q and steps_q belongs to the step that is in its cycle n.
+  logic [CHOOSE:SCALE] valid_q;
   logic takes_scale_q, takes_unit_q;
   // Each stage reads its own fields of the step; synthesis drops the rest.
   // verilator lint_off UNUSEDSIGNAL
-  output_step_t steps_q[10:0];
+  output_step_t steps_q[CHOOSE+1];
   // verilator lint_on UNUSEDSIGNAL
 
   always_ff @(posedge clk_i) begin
-    valid_q <= rst_i ? '0 : {valid_q[9:1], valid_i};
-    takes_scale_q <= starts_tile_i;
-    takes_unit_q <= starts_tile_i && step_i.unit_scale;
+    if (rst_i) valid_q <= '0;
+    else valid_q <= {valid_q[CHOOSE-1:SCALE], valid_i};
+  end
+
+  always_ff @(posedge clk_i) begin
+    takes_scale_q <= starts_pass_i;
+    takes_unit_q <= starts_pass_i && step_i.unit_scale;
     steps_q[0] <= step_i;
-    for (int i = 1; i <= 10; i++) steps_q[i] <= steps_q[i-1];
+    for (int i = 1; i <= CHOOSE; i++) steps_q[i] <= steps_q[i-1];
     write_o <= '{
-        valid: valid_q[10],
-        address: steps_q[10].destination,
+        valid: valid_q[CHOOSE],
+        address: steps_q[CHOOSE].destination,
         first_lane: '0,
-        last_lane: steps_q[10].last_lane
+        last_lane: steps_q[CHOOSE].last_lane
     };
   end
 
@@ -73,22 +91,24 @@ module sx_output_stage
         shift_q <= scale_shadow_q[32+:6];
       end
       if (valid_i) value_q <= values_i[c];
-      if (valid_q[8]) begin
-        clamped_q <= clamp(scaled, steps_q[8].lowest, steps_q[8].highest) ^
-            {steps_q[8].is_unsigned, 7'b0};
+      if (valid_q[CLAMP]) begin
+        clamped_q <= clamp(scaled, steps_q[CLAMP].lowest, steps_q[CLAMP].highest) ^
+            {steps_q[CLAMP].is_unsigned, 7'b0};
       end
-      if (valid_q[9]) direct_q <= clamped_q;
-      if (valid_q[10]) data_o[8*c+:8] <= steps_q[10].lookup ? entries[direct_q[1:0]] : direct_q;
+      if (valid_q[LOOK_UP]) direct_q <= clamped_q;
+      if (valid_q[CHOOSE]) begin
+        data_o[8*c+:8] <= steps_q[CHOOSE].lookup ? entries[direct_q[1:0]] : direct_q;
+      end
     end
 
     sx_requantizer u_requantizer (
         .clk_i,
-        .valid_i(valid_q[7:1]),
+        .valid_i(valid_q[CLAMP-1:SCALE]),
         .value_i(value_q),
         .multiplier_i(multiplier_q),
         .shift_i(shift_q),
-        .rounding_i(steps_q[1].rounding),
-        .zero_i(steps_q[7].zero),
+        .rounding_i(steps_q[SCALE].rounding),
+        .zero_i(steps_q[CLAMP-1].zero),
         .result_o(scaled)
     );
 
@@ -100,9 +120,25 @@ module sx_output_stage
         .write_i(load_entries_i),
         .write_index_i(row_index_i),
         .write_data_i(row_i[31:0]),
-        .read_i(valid_q[9]),
+        .read_i(valid_q[LOOK_UP]),
         .read_index_i(clamped_q[7:2]),
         .read_data_o(entries)
     );
   end
+
+`ifndef SYNTHESIS
+  // synthesis translate_off
+  always @(posedge clk_i) begin
+    if (!rst_i) begin
+      if (takes_scale_q) begin
+        scale_is_not_taken_half_loaded : assert (!(load_scale_i && $past(load_scale_i)));
+      end
+      // A program breaks this if set_table starts before the table's earlier users have finished.
+      if (load_entries_i) begin
+        table_does_not_change_in_use : assert (!(valid_q[LOOK_UP] && steps_q[LOOK_UP].lookup));
+      end
+    end
+  end
+  // synthesis translate_on
+`endif
 endmodule

@@ -2,8 +2,8 @@
 //
 //     operand * (high weight * 2^16 + low weight)
 //
-// The products follow the operand by two cycles, as in sx_cell, but a swap comes one cycle before
-// the first operand that it serves. Both sums are those of a DSP block's own adders.
+// The products follow the operand by CELL_LATENCY cycles, as in sx_cell, but a swap comes one cycle
+// before the first operand that it serves. Both additions fit a DSP block's own adders.
 module sx_packed_cells
   import sx_pkg::*;
 (
@@ -22,6 +22,7 @@ module sx_packed_cells
   logic signed [31:0] products_q;
 
   // With 2^15 added, the low product is never negative, and so borrows nothing from the high one.
+  // Flipping bit 15 takes the 2^15 off again.
   always_ff @(posedge clk_i) begin
     if (load_i[1]) high_shadow_q <= high_weight_i;
     if (load_i[0]) low_shadow_q <= low_weight_i;

@@ -1,5 +1,5 @@
 // Turns the bytes of a scratchpad read into signed operands, with the pad value outside the
-// window. The window comes with the request; the operands follow the data by one cycle.
+// window. The window comes with the request; the operands follow the data by PADDER_LATENCY.
 module sx_padder
   import sx_isa_pkg::*;
   import sx_pkg::*;
@@ -13,7 +13,8 @@ module sx_padder
 );
   localparam int LANE_BITS = $clog2(LANES);
 
-  function automatic logic [LANES-1:0] lanes_from(logic signed [20:0] lane);
+  // A mask of `lane` and the lanes after it.
+  function automatic logic [LANES-1:0] lanes_from(window_lane_t lane);
     if (lane < 0) return '1;
     if (lane >> LANE_BITS != '0) return '0;
     return {LANES{1'b1}} << lane[LANE_BITS-1:0];
@@ -27,7 +28,7 @@ module sx_padder
       lanes_from(window_i.first_lane) & ~lanes_from(window_i.end_lane) : '0;
 
   sx_delay #(
-      .BITS  (LANES + 1 + 8),
+      .BITS  ($bits({inside_window, is_unsigned, pad})),
       .CYCLES(SCRATCHPAD_LATENCY)
   ) u_window (
       .clk_i,
@@ -37,10 +38,11 @@ module sx_padder
 
   logic [8*LANES-1:0] signed_data, keep;
 
+  // Flipping the top bit of a uint8 subtracts 128.
   assign signed_data = data_i ^ {LANES{is_unsigned, 7'b0}};
   for (genvar i = 0; i < LANES; i++) begin : g_lane
     assign keep[8*i+:8] = {8{inside_window[i]}};
   end
 
-  always_ff @(posedge clk_i) operands_o <= signed_data & keep | {LANES{pad}} & ~keep;
+  always_ff @(posedge clk_i) operands_o <= (signed_data & keep) | ({LANES{pad}} & ~keep);
 endmodule

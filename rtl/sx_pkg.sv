@@ -1,26 +1,74 @@
-// Types that pass between the accelerator's blocks. They are as wide as the instruction set
-// allows; synthesis drops the bits that a smaller target does not use.
+// The constants and types that the accelerator's blocks share. Types are as wide as the instruction
+// set allows; synthesis drops the bits that a smaller target does not use.
+//
+//     tile   one ROWS x COLUMNS block of weights, as the array holds it
+//     group  the output channels that share the array's columns at one time
+//     tap    one of the terms that a compute instruction sums, such as one position of a kernel
+//     pass   a walk over an instruction's pixels for one group and one tap, with one tile or none
+//     step   one pixel of a pass, which takes one cycle
+//     lane   one byte of a vector, and the hardware that works on it
+//     token  the news that an instruction has finished, which another engine may wait for
 package sx_pkg;
   import sx_isa_pkg::*;
 
-  localparam int REGIONS = 4;
-  localparam int STREAMS = 3;
+  localparam int REGIONS = REG_REGION_BASE_COUNT;
   localparam int PAGE_BITS = $clog2(REGION_ALIGNMENT);
   localparam int DSP_BITS = 17;  // the widest unsigned operand that every DSP block takes
 
+  // The instruction streams, in the order of their registers.
+  localparam int WEIGHT_STREAM = 0;
+  localparam int TRANSFER_STREAM = 1;
+  localparam int COMPUTE_STREAM = 2;
+  localparam int STREAMS = REG_STREAM_START_COUNT;
+
+  // The arbiter's requesters: first each stream's instruction queue, and then these two engines.
+  localparam int WEIGHT_REQUESTER = STREAMS;
+  localparam int TRANSFER_REQUESTER = STREAMS + 1;
+  localparam int REQUESTERS = STREAMS + 2;
+
+  // Latencies, in cycles. Each is a fact about one block, from which its neighbours derive their
+  // delays. sx_compute_engine adds them up, and checks the sum against the timing model's.
+  localparam int RAM_LATENCY = 1;  // from a read to its data
+  localparam int FIFO_LATENCY = 1;  // from a push to the head
+  localparam int ISSUE_LATENCY = 1;  // from a burst's grant to its tag, if the bus is not stalled
+  localparam int RING_LATENCY = RAM_LATENCY + 1;  // from a read of the weight ring to its row
+  localparam int STREAMER_READ_LATENCY = 2;  // from a pass's start to its first read
+  localparam int STREAMER_CONTROL_LATENCY = 4;  // and to its first step's control
+  localparam int PADDER_LATENCY = 1;
+  localparam int CELL_LATENCY = 2;  // from an operand to its product
+  localparam int ACCUMULATOR_OPERANDS_DUE = 2;  // from a step's control to its vector operands,
+  localparam int ACCUMULATOR_SUMS_DUE = 5;  // to the array's sums,
+  localparam int ACCUMULATOR_LATENCY = 6;  // and to its result
+  localparam int REQUANTIZER_LATENCY = 7;
+  localparam int OUTPUT_LATENCY = REQUANTIZER_LATENCY + 4;  // from a finished sum to its write
+  localparam int CONTROL_LEAD = 1;  // the array and the output stage get control before data
+
+  // The fewest cycles from the start of one pass to the start of the next.
+  localparam int PASS_SPACING = PREPARE_DELAY + PREPARE_LEAD;
+
   typedef logic [23:0] address_t;  // a byte of the scratchpad
   typedef logic [5:0] lane_t;  // a byte of one scratchpad access
+  typedef logic [5:0] beat_t;  // a beat of one burst
+  typedef logic [11:0] count_t;  // a loop counter, or a number of tokens
   typedef logic signed [8:0] weight_t;  // a weight less its zero point
+  typedef logic signed [21:0] scalar_t;  // the factor of a vector step
+  typedef logic signed [20:0] window_lane_t;  // an edge of the window, counted from a step's lane 0
+  typedef logic [$clog2(LINE_DEPTH)-1:0] line_index_t;  // an entry of a line buffer
+  typedef logic [$clog2(TABLE_ROWS)-1:0] row_index_t;  // a row of a tile or of the lookup table
 
   function automatic int max(int a, int b);
     return a > b ? a : b;
+  endfunction
+
+  function automatic int min(int a, int b);
+    return a < b ? a : b;
   endfunction
 
   function automatic logic uses_array(compute_op_e op);
     return op inside {COMPUTE_OP_CONVOLVE, COMPUTE_OP_DEPTHWISE};
   endfunction
 
-  // Who asks for a burst. The first three are the instruction streams, in register order.
+  // Whose data a burst carries. The first three are the instruction streams, in their order.
   typedef enum logic [2:0] {
     CLIENT_WEIGHT_QUEUE,
     CLIENT_TRANSFER_QUEUE,
@@ -30,26 +78,27 @@ package sx_pkg;
     CLIENT_STORE
   } client_e;
 
+  // A burst, as it is offered to the arbiter.
   typedef struct packed {
     client_e client;
     region_e region;
-    logic [31:0] offset;  // of the first byte, in the region
-    logic [PAGE_BITS-1:0] last;  // low bits of the last byte's offset
-    address_t address;  // of the first byte, for loads and stores
     logic retires;  // the last burst of its transfer
+    address_t address;  // of the first byte in the scratchpad, for loads and stores
+    logic [PAGE_BITS-1:0] last;  // low bits of the last byte's offset
+    logic [31:0] offset;  // of the first byte, in the region
   } burst_t;
 
   // What is remembered of a burst while it is on the bus.
   typedef struct packed {
     client_e client;
     address_t address;  // of lane 0 of the first beat
-    logic [5:0] last_beat;
+    beat_t last_beat;
     lane_t first_lane;  // of the first beat
     lane_t last_lane;  // of the last beat
     logic retires;
   } burst_tag_t;
 
-  // Lanes first_lane to last_lane of the vector at any byte address.
+  // A scratchpad read or write: lanes first_lane to last_lane of the vector at any byte address.
   typedef struct packed {
     logic valid;
     address_t address;
@@ -57,49 +106,50 @@ package sx_pkg;
     lane_t last_lane;
   } access_t;
 
-  // What a tile takes from the weight stream.
+  // The kinds of row that a pass takes from the weight stream.
   typedef struct packed {
-    logic weights;
+    logic weights;  // a tile
     logic bias;
     logic scale;
     logic entries;  // of the lookup table
-  } tile_rows_t;
+  } row_kinds_t;
 
-  // Strobes that say where a row of the weight stream goes.
+  // Where a row of the weight stream goes, if not to the array.
   typedef struct packed {
     logic bias;
     logic scale;
     logic entries;
-    logic [5:0] index;
-  } row_kind_t;
+    row_index_t index;  // of the table's row
+  } row_strobes_t;
 
-  // One pass over an instruction's pixels: one group and one tap.
+  // Where a pass starts, and its place in its instruction's loops.
   typedef struct packed {
-    address_t row_address;  // source of the tap's first row
-    address_t column;
-    logic [11:0] row;
-    logic second_y;  // the far tap of an interpolation
-    logic second_x;
+    address_t row_address;  // source address of the first line of pixels
+    address_t column;  // bytes from there to the first read
+    count_t row;  // of the first line, for the window test
+    logic second_y;  // not the first tap in y: an interpolation's lower neighbour
+    logic second_x;  // not the first tap in x: its right neighbour
     address_t destination;
     logic first_tap;
     logic last_tap;
     logic last_group;
-  } tile_t;
+  } pass_t;
 
-  // The window test of one step.
+  // Which lanes of a step's read lie inside the image, and what the others read as.
   typedef struct packed {
     logic rows_inside;
-    logic signed [20:0] first_lane;
-    logic signed [20:0] end_lane;
+    window_lane_t first_lane;
+    window_lane_t end_lane;
     logic is_unsigned;
     logic [7:0] pad;
   } window_t;
 
-  // The control of one step, in three parts that travel with its data as far as they are needed.
+  // A step's control comes in three parts, for the array, the accumulators and the output stage.
+  // Each part is delayed to meet the step's data at its block.
   typedef struct packed {
-    logic swap;  // the first step of a tile
+    logic swap;  // the first step of a pass: the tile in the shadow registers comes into use
     logic depthwise;
-    logic [5:0] line_length;
+    line_index_t line_length;
   } array_step_t;
 
   typedef struct packed {
@@ -107,7 +157,7 @@ package sx_pkg;
     init_e init;
     logic finish;
     logic signed [7:0] zero;
-    logic signed [21:0] scalar;
+    scalar_t scalar;
   } sum_step_t;
 
   typedef struct packed {
@@ -122,14 +172,15 @@ package sx_pkg;
     lane_t last_lane;
   } output_step_t;
 
-  // The bits of a step that start work, and so the only ones that are reset.
+  // The bits of a step that make something happen. Only these are reset; the rest is ignored
+  // without them.
   typedef struct packed {
-    logic starts_tile;
-    logic result;
+    logic starts_pass;
+    logic result;  // the step updates an accumulator
     logic retires;  // the last step of its instruction
   } step_flags_t;
 
-  // One-cycle pulses for the counters.
+  // One-cycle pulses for the counters. Bit 0 belongs to the counter with the lowest address.
   typedef struct packed {
     logic store_beat;
     logic load_beat;
@@ -138,4 +189,21 @@ package sx_pkg;
     logic vector_step;
     logic array_step;
   } events_t;
+
+  localparam int COUNTERS = $bits(events_t);
+
+  typedef logic [47:0] cycles_t;
+
+  // One-cycle pulses from a write to the control register.
+  typedef struct packed {
+    logic starts;
+    logic aborts;
+    logic acknowledges;
+  } command_t;
+
+  typedef struct packed {
+    logic busy;
+    logic done;
+    fault_e fault;
+  } status_t;
 endpackage

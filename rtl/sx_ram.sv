@@ -1,5 +1,5 @@
-// Block RAM with one write port and one read port. Data follows a read by one cycle. A word is
-// written in SLICES equal parts, each with its own enable.
+// Block RAM with one write port and one read port. Data follows a read by RAM_LATENCY cycles.
+// A word is written in SLICES equal parts, each with its own enable.
 module sx_ram #(
     parameter int BYTES = 4,
     parameter int DEPTH = 256,
@@ -24,8 +24,9 @@ module sx_ram #(
     if (write_i != '0) begin
       for (int i = 0; i < SLICES; i++) begin
 `ifdef VERILATOR
-        // The same write: only this process sees `words`, and its read comes first. With `<=`,
-        // every cycle would clear and test a pending value for every slice of every RAM.
+        // A blocking write gives the same result, since only this process sees `words` and it
+        // reads first. It simulates faster: for `<=`, Verilator clears and tests a flag for every
+        // slice of every RAM in every cycle.
         // verilator lint_off BLKSEQ
         if (write_i[i]) words[write_index_i][BITS*i+:BITS] = write_data_i[BITS*i+:BITS];
         // verilator lint_on BLKSEQ

@@ -1,29 +1,49 @@
-// One lane of TFLite's MultiplyByQuantizedMultiplier, exact for every 32-bit value, 31-bit
-// multiplier and shift wherever the result fits a byte. Any other result is out of a byte's range
-// on the right side.
+// One lane of TFLite's MultiplyByQuantizedMultiplier, plus the output's zero point:
 //
-// The two roundings of TFLite's formula collapse into one addition: its first, at bit 31, only
-// moves the second's threshold towards zero by 2^30. So every mode is
+//     result = ((value * multiplier + nudge + 2^(shift - 1)) >> shift) + zero
 //
-//     (value * multiplier + nudge + 2^(shift - 1)) >> shift
+// Without the nudge, this rounds to the nearest integer, with ties upwards. The nudge turns that
+// into either of TFLite's roundings:
 //
-// and since only nine bits of that survive, the shifter is a narrow window on the product.
-// The result follows the inputs, which must be registers, by seven cycles.
+//                              value >= 0   value < 0
+//     once                         0           -1       ties go away from zero; 0 if shift is 0
+//     twice, shift <= 31           0            0       only the first rounding, at bit 31
+//     twice, shift > 31          2^30        -2^30      what that first rounding adds
+//
+// Take the value 11 and a scale of 1/8, which is the multiplier 2^30 and the shift 33. The exact
+// result is 1.375. TFLite's double rounding makes 11/2 into 6, and then 6/4 into 2. Here:
+//
+//     twice   (11 * 2^30 + 2^30 + 2^32) >> 33  =  16/8  ->  2
+//     once    (11 * 2^30 +    0 + 2^32) >> 33  =  15/8  ->  1
+//
+// The result is clamped to a byte afterwards, so only nine bits of the product matter: eight whole
+// bits from bit `shift` up, and the one below them, which rounds. The shifter extracts that window
+// and checks that all bits above it equal the sign. If not, the result is some value beyond a
+// byte's range, with the right sign. Otherwise it is exact, for every value, multiplier and shift.
+//
+//     cycles 0 to 3  multiply, and add the nudge     cycle 6  round, and add the zero point
+//     cycles 4, 5    extract the window              cycle 7  the result, at REQUANTIZER_LATENCY
 module sx_requantizer
   import sx_isa_pkg::*;
   import sx_pkg::*;
 (
-    input  logic               clk_i,
-    input  logic        [ 6:0] valid_i,       // bit n: the stage that is n cycles in has a value
-    input  logic signed [31:0] value_i,
-    input  logic        [30:0] multiplier_i,
-    input  logic        [ 5:0] shift_i,
-    input  rounding_e          rounding_i,
-    input  logic signed [ 7:0] zero_i,        // six cycles after the value
-    output logic signed [ 9:0] result_o
+    input  logic                                  clk_i,
+    input  logic        [REQUANTIZER_LATENCY-1:0] valid_i,       // bit n: a value is in cycle n
+    // In cycle 0, straight from registers.
+    input  logic signed [                   31:0] value_i,
+    input  logic        [                   30:0] multiplier_i,
+    input  logic        [                    5:0] shift_i,
+    input  rounding_e                             rounding_i,
+    // In cycle 6.
+    input  logic signed [                    7:0] zero_i,
+    output logic signed [                    9:0] result_o
 );
-  // Cycles 0 to 3 multiply by halves. Each sum but one follows a multiplier, where a DSP block with
-  // an adder of its own takes it in.
+  // Cycles 0 to 3. Each factor is cut into a low and a high part that fit a DSP block:
+  //
+  //     high * high << 2 LOW  +  (low * high + high * low) << LOW  +  low * low + nudge
+  //
+  // Where it can, an addition comes right after a multiplication, so that a DSP block's own adder
+  // can do it.
   localparam int LOW = DSP_BITS;
 
   typedef logic signed [31-LOW:0] high_t;
@@ -43,17 +63,17 @@ module sx_requantizer
   logic [LOW-1:0] bottom_3_q;
   logic signed [62:0] product_q;
   logic [5:0] shift_1_q, shift_2_q, shift_3_q, shift_4_q;
-  logic down_q, far_q;
+  logic down_q, twice_q;  // the nudge is negative; the nudge is 2^30 in size
   logic signed [31:0] nudge;
 
-  assign nudge = {down_q, down_q || far_q, {30{down_q && !far_q}}};  // 0, -1, 2^30 or -2^30
+  assign nudge = {down_q, down_q || twice_q, {30{down_q && !twice_q}}};
 
   always_ff @(posedge clk_i) begin
     if (valid_i[0]) begin
       low_low_q <= 36'(value_low) * 36'(multiplier_low);
       low_high_q <= 33'(value_low) * 33'(multiplier_high);
       high_low_q <= 33'(value_high) * 33'(multiplier_low);
-      far_q <= rounding_i == ROUNDING_TWICE && shift_i[5];
+      twice_q <= rounding_i == ROUNDING_TWICE && shift_i[5];
       down_q <= value_i[31] && (rounding_i == ROUNDING_TWICE ? shift_i[5] : shift_i != '0);
       value_high_1_q <= value_high;
       multiplier_high_1_q <= multiplier_high;
@@ -78,42 +98,48 @@ module sx_requantizer
     end
   end
 
-  // Cycles 4 and 5 shift, by the largest power of two first. A step that does not shift leaves its
-  // top bits out of the window's reach, and the result overflows unless they all equal the sign.
+  // Cycles 4 and 5 are a barrel shifter: by 32 and 16, and then by 8, 4, 2 and 1. If the stage for
+  // 2^i does not shift, the top 2^i of its bits can no longer reach the window. They are dropped,
+  // and the result overflows unless they all equal the sign.
   localparam int WINDOW = 9;  // eight whole bits and the rounding bit
-  localparam int FINE_STEPS = 4;
-  localparam int COARSE = WINDOW + 2 ** FINE_STEPS - 1;
+  localparam int FINE_STAGES = 4;
+  localparam int COARSE = WINDOW + 2 ** FINE_STAGES - 1;
+
+  // A mask of the bits that the stage for 2^i drops.
+  function automatic logic [63:0] dropped_by(int i);
+    return ~({64{1'b1}} << (2 ** i)) << (WINDOW + 2 ** i - 1);
+  endfunction
 
   function automatic logic [COARSE:0] shift_coarsely(logic signed [63:0] bits, logic [5:0] shift);
     logic overflow = 1'b0;
     logic [63:0] sign = {64{bits[63]}};
-    for (int i = 5; i >= FINE_STEPS; i--) begin
+    for (int i = 5; i >= FINE_STAGES; i--) begin
       if (shift[i]) bits >>>= 2 ** i;
-      else overflow |= ((bits ^ sign) >> WINDOW + 2 ** i - 1 & ~('1 << 2 ** i)) != '0;
+      else overflow |= ((unsigned'(bits) ^ sign) & dropped_by(i)) != '0;
     end
     return {overflow, bits[COARSE-1:0]};
   endfunction
 
   function automatic logic [WINDOW:0] shift_finely(logic [COARSE-1:0] bits, logic negative,
-                                                   logic [FINE_STEPS-1:0] shift);
+                                                   logic [FINE_STAGES-1:0] shift);
     logic overflow = 1'b0;
-    for (int i = FINE_STEPS - 1; i >= 0; i--) begin
+    for (int i = FINE_STAGES - 1; i >= 0; i--) begin
       if (shift[i]) bits >>= 2 ** i;
-      else overflow |= ((bits ^ {COARSE{negative}}) >> WINDOW + 2 ** i - 1 & ~('1 << 2 ** i)) != '0;
+      else overflow |= ((bits ^ {COARSE{negative}}) & COARSE'(dropped_by(i))) != '0;
     end
     return {overflow, bits[WINDOW-1:0]};
   endfunction
 
   logic [COARSE-1:0] coarse_q;
   logic [WINDOW-1:0] window_q;
-  logic [FINE_STEPS-1:0] shift_5_q;
+  logic [FINE_STAGES-1:0] shift_5_q;
   logic negative_5_q, negative_6_q, coarse_overflow_5_q, coarse_overflow_6_q, fine_overflow_q;
 
   always_ff @(posedge clk_i) begin
     if (valid_i[4]) begin
       {coarse_overflow_5_q, coarse_q} <= shift_coarsely({product_q, 1'b0}, shift_4_q);
       negative_5_q <= product_q[62];
-      shift_5_q <= shift_4_q[FINE_STEPS-1:0];
+      shift_5_q <= shift_4_q[FINE_STAGES-1:0];
     end
     if (valid_i[5]) begin
       {fine_overflow_q, window_q} <= shift_finely(coarse_q, negative_5_q, shift_5_q);

@@ -8,44 +8,56 @@
 //     a vector                [-------]
 //
 // The address range is cut into banks, each with one read and one write port. Nothing waits here:
-// programs keep the two users of a port apart. The transfer side wins a port, because the compute
-// side may read lanes that it does not need from a neighbouring bank.
+// a program's tokens keep the compute engine and the transfers out of each other's banks. They can
+// still meet on a read port, because a compute step reads a whole vector, whose unused lanes may
+// reach into the next bank. So the transfer always wins.
 //
 //     cycle 0  split the access into words     cycle 3  gather the bytes from the banks
-//     cycle 1  address the RAMs; a write ends  cycle 4  turn the first byte to lane 0
+//     cycle 1  address the RAMs; a write ends  cycle 4  rotate the first byte to lane 0
 //     cycle 2  pick each bank's bytes
 module sx_scratchpad
+  import sx_isa_pkg::*;
   import sx_pkg::*;
 #(
     parameter int COMPUTE_READ_BYTES = 16,
     parameter int COMPUTE_WRITE_BYTES = 16,
-    parameter int TRANSFER_BYTES = 16,
+    parameter int BUS_BYTES = 16,
     parameter int BYTES = 65536,
     parameter int BANK_BYTES = 16384
 ) (
     input  logic                                clk_i,
-    input  logic                                running_i,  // for the assertion
+    input  logic                                running_i,  // only for the assertion
     input  access_t                             compute_read_i,
     output logic    [ 8*COMPUTE_READ_BYTES-1:0] compute_data_o,
     input  access_t                             compute_write_i,
     input  logic    [8*COMPUTE_WRITE_BYTES-1:0] compute_data_i,
     input  access_t                             transfer_read_i,
-    output logic    [     8*TRANSFER_BYTES-1:0] transfer_data_o,
+    output logic    [          8*BUS_BYTES-1:0] transfer_data_o,
     input  access_t                             transfer_write_i,
-    input  logic    [     8*TRANSFER_BYTES-1:0] transfer_data_i
+    input  logic    [          8*BUS_BYTES-1:0] transfer_data_i
 );
-  localparam int WIDTH = max(max(COMPUTE_READ_BYTES, COMPUTE_WRITE_BYTES), TRANSFER_BYTES);
+  localparam int WIDTH = max(max(COMPUTE_READ_BYTES, COMPUTE_WRITE_BYTES), BUS_BYTES);
   localparam int BANKS = (BYTES + BANK_BYTES - 1) / BANK_BYTES;
   localparam int INDEX_BITS = $clog2(BANK_BYTES / WIDTH / 2);
   localparam int COMPUTE = 0, TRANSFER = 1;
+
+  // The cycles of a read.
+  localparam int ADDRESS = 1;
+  localparam int PICK = ADDRESS + RAM_LATENCY;
+  localparam int GATHER = PICK + 1;
+  localparam int ROTATE = GATHER + 1;
+
+  if (ROTATE != SCRATCHPAD_LATENCY) begin : g_check_latency
+    $error("SCRATCHPAD_LATENCY, which the timing model uses, is not this pipeline's");
+  end
 
   typedef logic [8*WIDTH-1:0] word_t;
 
   word_t picked_q[BANKS];  // the bytes that were asked of each bank, and zeros
 
   for (genvar u = COMPUTE; u <= TRANSFER; u++) begin : g_user
-    localparam int READ_BYTES = u == COMPUTE ? COMPUTE_READ_BYTES : TRANSFER_BYTES;
-    localparam int WRITE_BYTES = u == COMPUTE ? COMPUTE_WRITE_BYTES : TRANSFER_BYTES;
+    localparam int READ_BYTES = u == COMPUTE ? COMPUTE_READ_BYTES : BUS_BYTES;
+    localparam int WRITE_BYTES = u == COMPUTE ? COMPUTE_WRITE_BYTES : BUS_BYTES;
     localparam int READ_BITS = $clog2(READ_BYTES), WRITE_BITS = $clog2(WRITE_BYTES);
 
     access_t read, write;
@@ -90,12 +102,17 @@ module sx_scratchpad
         .bytes_o (write_bytes)
     );
 
-    // A vector that is narrower than a word is turned within its own width. Repeated across the
-    // word for a write, or folded back for a read, it then has every byte in its place.
-    logic [8*WRITE_BYTES-1:0] turned_q;
+    // A vector may be narrower than a word, and is then rotated only within its own width: byte i
+    // goes to position (address + i) mod that width. For a write, the rotated vector is repeated
+    // across the word, and the byte mask picks the right copy. For a read, the masked word's
+    // vector-wide parts are ORed together.
+    logic [8*WRITE_BYTES-1:0] rotated_q;
     logic [8*READ_BYTES-1:0] gathered_q;
-    logic [2:1][BANKS-1:0] won_q;
-    logic [4:1][READ_BITS-1:0] alignment_q;
+    logic [BANKS-1:0] won;  // the banks that serve this user's read
+    logic [GATHER:PICK][BANKS-1:0] won_q;
+    logic [ROTATE:ADDRESS][READ_BITS-1:0] alignment_q;
+
+    assign won = u == COMPUTE ? read_banks & ~g_user[TRANSFER].read_banks : read_banks;
 
     function automatic logic [8*READ_BYTES-1:0] gather(logic [BANKS-1:0] banks);
       logic [8*READ_BYTES-1:0] vector = '0;
@@ -109,19 +126,19 @@ module sx_scratchpad
 
     always_ff @(posedge clk_i) begin
       if (write.valid) begin
-        turned_q <= (8 * WRITE_BYTES)'(
+        rotated_q <= (8 * WRITE_BYTES)'(
             {2{write_data}} >> {-write.address[WRITE_BITS-1:0], 3'b000});
       end
-      won_q <= {won_q[1], u == COMPUTE ? read_banks & ~g_user[TRANSFER].read_banks : read_banks};
-      alignment_q <= {alignment_q[3:1], read.address[READ_BITS-1:0]};
-      gathered_q <= gather(won_q[2]);
+      won_q <= {won_q[PICK], won};
+      alignment_q <= {alignment_q[ROTATE-1:ADDRESS], read.address[READ_BITS-1:0]};
+      gathered_q <= gather(won_q[GATHER]);
     end
 
-    assign read_data = (8 * READ_BYTES)'({2{gathered_q}} >> {alignment_q[4], 3'b000});
+    assign read_data = (8 * READ_BYTES)'({2{gathered_q}} >> {alignment_q[ROTATE], 3'b000});
 
     word_t write_word;
 
-    assign write_word = {WIDTH / WRITE_BYTES{turned_q}};
+    assign write_word = {WIDTH / WRITE_BYTES{rotated_q}};
   end
 
   function automatic word_t keep(word_t word, logic [WIDTH-1:0] bytes);
@@ -176,7 +193,15 @@ module sx_scratchpad
     end
   end
 
-  writers_keep_to_their_banks :
-  assert property (@(posedge clk_i)
-      running_i |-> (g_user[COMPUTE].write_banks & g_user[TRANSFER].write_banks) == '0);
+`ifndef SYNTHESIS
+  // synthesis translate_off
+  always @(posedge clk_i) begin
+    if (running_i) begin
+      // A program breaks this if it lacks a token.
+      writers_keep_to_their_banks :
+      assert ((g_user[COMPUTE].write_banks & g_user[TRANSFER].write_banks) == '0);
+    end
+  end
+  // synthesis translate_on
+`endif
 endmodule

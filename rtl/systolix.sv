@@ -4,9 +4,13 @@
 // loads and stores activations, and one computes. Tokens order the last two. No handshake depends
 // on data, so a run's cycles follow from the program and the memory alone.
 //
+// The ports are flat, for block designs and test benches; inside, each AXI port is a request and a
+// response struct.
+//
 // The defaults are the `default` target's; `systolix` derives all parameters from a target file.
 // Only TARGET_ID has no usable default, so that hardware never claims an identity by accident.
 module systolix
+  import sx_axi_pkg::*;
   import sx_isa_pkg::*;
   import sx_pkg::*;
 #(
@@ -77,10 +81,6 @@ module systolix
 );
   localparam int LANES = max(ROWS, COLUMNS);
   localparam int LEVEL_BITS = $clog2(WEIGHT_BUFFER_BYTES / BUS_BYTES) + 1;
-  localparam int WEIGHTS = STREAMS, TRANSFERS = STREAMS + 1;  // the arbiter's last requesters
-
-  localparam logic [1:0] AXI_OKAY = 2'b00, AXI_INCR = 2'b01;
-  localparam logic [3:0] AXI_NORMAL_BUFFERABLE = 4'b0011;
 
   if (LINES * LINE_TAPS > ROWS || (PACK_DSP != 0 && LINE_TAPS % 2 != 0)) begin : g_check_lines
     $error("The depthwise lines must fit the rows, and be of even length with PACK_DSP");
@@ -90,141 +90,188 @@ module systolix
     $error("The longest burst must hold an instruction and fit a 4 KiB page");
   end
 
-  assign {m_axi_awaddr, m_axi_awlen} = {m_axi_araddr, m_axi_arlen};
-  assign {m_axi_awsize, m_axi_arsize} = {2{3'($clog2(BUS_BYTES))}};
-  assign {m_axi_awburst, m_axi_arburst} = {2{AXI_INCR}};
-  assign {m_axi_awcache, m_axi_arcache} = {2{AXI_NORMAL_BUFFERABLE}};
-  assign {m_axi_awprot, m_axi_arprot} = '0;
-  assign {m_axi_bready, m_axi_rready} = '1;
-  assign {s_axil_bresp, s_axil_rresp} = {2{AXI_OKAY}};
-  assign s_axil_wready = s_axil_awready;
+  // What the AXI4 master drives, and what its slave answers.
+  typedef struct packed {
+    axi_address_t aw;
+    logic aw_valid;
+    axi_address_t ar;
+    logic ar_valid;
+    logic b_ready;
+    logic r_ready;
+    logic w_valid;
+    logic w_last;
+    logic [BUS_BYTES-1:0] w_strb;
+    logic [8*BUS_BYTES-1:0] w_data;
+  } axi_request_t;
 
-  // Control.
-  logic rst, stop, outside, read_error, write_error;
-  logic arbiter_idle, reads_idle, writes_idle, compute_idle;
+  typedef struct packed {
+    logic aw_ready;
+    logic ar_ready;
+    logic w_ready;
+    logic b_valid;
+    logic [1:0] b_resp;
+    logic r_valid;
+    logic r_last;
+    logic [1:0] r_resp;
+    logic [8*BUS_BYTES-1:0] r_data;
+  } axi_response_t;
+
+  axi_request_t axi_request;
+  axi_response_t axi_response;
+  lite_request_t lite_request;
+  lite_response_t lite_response;
+
+  assign m_axi_awaddr = axi_request.aw.addr;
+  assign m_axi_awlen = axi_request.aw.len;
+  assign m_axi_awsize = axi_request.aw.size;
+  assign m_axi_awburst = axi_request.aw.burst;
+  assign m_axi_awcache = axi_request.aw.cache;
+  assign m_axi_awprot = axi_request.aw.prot;
+  assign m_axi_awvalid = axi_request.aw_valid;
+  assign m_axi_wdata = axi_request.w_data;
+  assign m_axi_wstrb = axi_request.w_strb;
+  assign m_axi_wlast = axi_request.w_last;
+  assign m_axi_wvalid = axi_request.w_valid;
+  assign m_axi_bready = axi_request.b_ready;
+  assign m_axi_araddr = axi_request.ar.addr;
+  assign m_axi_arlen = axi_request.ar.len;
+  assign m_axi_arsize = axi_request.ar.size;
+  assign m_axi_arburst = axi_request.ar.burst;
+  assign m_axi_arcache = axi_request.ar.cache;
+  assign m_axi_arprot = axi_request.ar.prot;
+  assign m_axi_arvalid = axi_request.ar_valid;
+  assign m_axi_rready = axi_request.r_ready;
+
+  assign axi_response = '{
+          aw_ready: m_axi_awready,
+          ar_ready: m_axi_arready,
+          w_ready: m_axi_wready,
+          b_valid: m_axi_bvalid,
+          b_resp: m_axi_bresp,
+          r_valid: m_axi_rvalid,
+          r_last: m_axi_rlast,
+          r_resp: m_axi_rresp,
+          r_data: m_axi_rdata
+      };
+
+  assign lite_request = '{
+          aw_addr: s_axil_awaddr,
+          aw_valid: s_axil_awvalid,
+          w_data: s_axil_wdata,
+          w_strb: s_axil_wstrb,
+          w_valid: s_axil_wvalid,
+          b_ready: s_axil_bready,
+          ar_addr: s_axil_araddr,
+          ar_valid: s_axil_arvalid,
+          r_ready: s_axil_rready
+      };
+
+  assign s_axil_awready = lite_response.aw_ready;
+  assign s_axil_wready = lite_response.w_ready;
+  assign s_axil_bresp = lite_response.b_resp;
+  assign s_axil_bvalid = lite_response.b_valid;
+  assign s_axil_arready = lite_response.ar_ready;
+  assign s_axil_rdata = lite_response.r_data;
+  assign s_axil_rresp = lite_response.r_resp;
+  assign s_axil_rvalid = lite_response.r_valid;
+
+  // Control. rst_n resets these three blocks; all others are reset by `rst`, between runs.
+  logic rst, starts, stop, outside, bus_error, bus_idle, compute_idle;
   logic [STREAMS-1:0] illegal, queue_idle, fresh, released;
   logic [REGIONS-1:0][31:0] region_base, region_size;
   logic [STREAMS-1:0][31:0] stream_start, stream_end;
+  command_t command;
+  status_t status;
   events_t events;
+  cycles_t cycles;
+  logic [31:0] counters[COUNTERS];
+
+  assign irq = status.done;
 
   sx_registers #(
       .TARGET_ID(TARGET_ID)
   ) u_registers (
       .clk_i(clk),
       .rst_i(!rst_n),
-      .awaddr_i(s_axil_awaddr),
-      .awvalid_i(s_axil_awvalid),
-      .awready_o(s_axil_awready),
-      .wdata_i(s_axil_wdata),
-      .wstrb_i(s_axil_wstrb),
-      .wvalid_i(s_axil_wvalid),
-      .bvalid_o(s_axil_bvalid),
-      .bready_i(s_axil_bready),
-      .araddr_i(s_axil_araddr),
-      .arvalid_i(s_axil_arvalid),
-      .arready_o(s_axil_arready),
-      .rdata_o(s_axil_rdata),
-      .rvalid_o(s_axil_rvalid),
-      .rready_i(s_axil_rready),
-      .irq_o(irq),
+      .request_i(lite_request),
+      .response_o(lite_response),
+      .command_o(command),
       .region_base_o(region_base),
       .region_size_o(region_size),
       .stream_start_o(stream_start),
       .stream_end_o(stream_end),
+      .status_i(status),
+      .cycles_i(cycles),
+      .counters_i(counters)
+  );
+
+  sx_run_control u_run (
+      .clk_i(clk),
+      .rst_i(!rst_n),
+      .command_i(command),
+      .status_o(status),
+      .starts_o(starts),
       .engines_rst_o(rst),
       .stop_o(stop),
-      .bus_error_i(read_error || write_error),
+      .bus_error_i(bus_error),
       .outside_i(outside),
       .illegal_i(illegal != '0),
-      .bus_idle_i(arbiter_idle && reads_idle && writes_idle),
-      .engines_idle_i(queue_idle == '1 && compute_idle),
-      .events_i(events)
+      .bus_idle_i(bus_idle),
+      .engines_idle_i(queue_idle == '1 && compute_idle)
+  );
+
+  sx_counters u_counters (
+      .clk_i(clk),
+      .rst_i(!rst_n),
+      .clear_i(starts),
+      .busy_i(status.busy),
+      .events_i(events),
+      .cycles_o(cycles),
+      .counters_o(counters)
   );
 
   // The bus.
-  logic [TRANSFERS:0] request, grant;
-  burst_t bursts[TRANSFERS+1];
-  burst_tag_t tag;
-  logic reads_full, reads_crowded, writes_full, read_issued, write_issued, beat, last_beat;
-  logic load_done, store_done, compute_done;
+  logic [REQUESTERS-1:0] request, grant;
+  burst_t bursts[REQUESTERS];
+  logic reads_crowded, beat, last_beat, load_done, store_done, compute_done;
   client_e beat_client;
   logic [8*BUS_BYTES-1:0] beat_data, load_data, store_data;
   access_t load_write, store_read;
 
-  sx_burst_arbiter #(
+  assign events.load_beat = beat;
+
+  sx_bus_master #(
       .BUS_BYTES(BUS_BYTES),
-      .MAX_BURST(MAX_BURST)
-  ) u_arbiter (
+      .MAX_BURST(MAX_BURST),
+      .axi_request_t(axi_request_t),
+      .axi_response_t(axi_response_t)
+  ) u_bus (
       .clk_i(clk),
       .rst_i(rst),
-      .stop_i(stop),
+      .axi_request_o(axi_request),
+      .axi_response_i(axi_response),
       .region_base_i(region_base),
       .region_size_i(region_size),
+      .stop_i(stop),
+      .idle_o(bus_idle),
+      .outside_o(outside),
+      .error_o(bus_error),
       .request_i(request),
       .burst_i(bursts),
       .grant_o(grant),
-      .reads_full_i(reads_full),
-      .writes_full_i(writes_full),
-      .read_issued_o(read_issued),
-      .write_issued_o(write_issued),
-      .tag_o(tag),
-      .outside_o(outside),
-      .idle_o(arbiter_idle),
-      .address_o(m_axi_araddr),
-      .length_o(m_axi_arlen),
-      .arvalid_o(m_axi_arvalid),
-      .arready_i(m_axi_arready),
-      .awvalid_o(m_axi_awvalid),
-      .awready_i(m_axi_awready)
-  );
-
-  sx_load_path #(
-      .BUS_BYTES(BUS_BYTES)
-  ) u_load_path (
-      .clk_i(clk),
-      .rst_i(rst),
-      .issued_i(read_issued),
-      .tag_i(tag),
-      .full_o(reads_full),
-      .crowded_o(reads_crowded),
-      .idle_o(reads_idle),
-      .rvalid_i(m_axi_rvalid),
-      .rdata_i(m_axi_rdata),
-      .rerror_i(m_axi_rresp != AXI_OKAY),
+      .reads_crowded_o(reads_crowded),
       .beat_o(beat),
-      .client_o(beat_client),
+      .beat_client_o(beat_client),
       .last_beat_o(last_beat),
-      .data_o(beat_data),
-      .error_o(read_error),
+      .beat_data_o(beat_data),
+      .load_write_o(load_write),
+      .load_data_o(load_data),
       .load_done_o(load_done),
-      .write_o(load_write),
-      .write_data_o(load_data)
-  );
-
-  sx_store_path #(
-      .BUS_BYTES(BUS_BYTES)
-  ) u_store_path (
-      .clk_i(clk),
-      .rst_i(rst),
-      .issued_i(write_issued),
-      .tag_i(tag),
-      .full_o(writes_full),
-      .idle_o(writes_idle),
-      .read_o(store_read),
-      .read_data_i(store_data),
-      .wvalid_o(m_axi_wvalid),
-      .wready_i(m_axi_wready),
-      .wdata_o(m_axi_wdata),
-      .wstrb_o(m_axi_wstrb),
-      .wlast_o(m_axi_wlast),
-      .bvalid_i(m_axi_bvalid),
-      .berror_i(m_axi_bresp != AXI_OKAY),
-      .error_o(write_error),
+      .store_read_o(store_read),
+      .store_data_i(store_data),
+      .store_beat_o(events.store_beat),
       .store_done_o(store_done)
   );
-
-  assign events.load_beat = beat;
-  assign events.store_beat = m_axi_wvalid && m_axi_wready;
 
   // The instruction streams and their engines.
   for (genvar s = 0; s < STREAMS; s++) begin : g_stream
@@ -248,15 +295,13 @@ module systolix
         .grant_i(grant[s]),
         .beat_i(beat && beat_client == CLIENT),
         .last_beat_i(last_beat),
-        .data_i(beat_data[8*(BYTES<BUS_BYTES?BYTES : BUS_BYTES)-1:0]),
+        .data_i(beat_data[8*min(BYTES, BUS_BYTES)-1:0]),
         .instruction_o(instruction),
         .fresh_o(fresh[s]),
         .release_i(released[s]),
         .idle_o(queue_idle[s])
     );
   end
-
-  localparam int WEIGHT_STREAM = 0, TRANSFER_STREAM = 1, COMPUTE_STREAM = 2;
 
   logic [LEVEL_BITS-1:0] unclaimed_beats, claim_beats;
   logic claim, read_row, last_row;
@@ -277,9 +322,9 @@ module systolix
       .release_o(released[WEIGHT_STREAM]),
       .illegal_o(illegal[WEIGHT_STREAM]),
       .reads_crowded_i(reads_crowded),
-      .request_o(request[WEIGHTS]),
-      .burst_o(bursts[WEIGHTS]),
-      .grant_i(grant[WEIGHTS]),
+      .request_o(request[WEIGHT_REQUESTER]),
+      .burst_o(bursts[WEIGHT_REQUESTER]),
+      .grant_i(grant[WEIGHT_REQUESTER]),
       .beat_i(beat && beat_client == CLIENT_WEIGHTS),
       .data_i(beat_data),
       .unclaimed_o(unclaimed_beats),
@@ -302,9 +347,9 @@ module systolix
       .compute_done_i(compute_done),
       .load_done_i(load_done),
       .store_done_i(store_done),
-      .request_o(request[TRANSFERS]),
-      .burst_o(bursts[TRANSFERS]),
-      .grant_i(grant[TRANSFERS])
+      .request_o(request[TRANSFER_REQUESTER]),
+      .burst_o(bursts[TRANSFER_REQUESTER]),
+      .grant_i(grant[TRANSFER_REQUESTER])
   );
 
   sx_compute_engine #(
@@ -346,12 +391,12 @@ module systolix
   sx_scratchpad #(
       .COMPUTE_READ_BYTES(LANES),
       .COMPUTE_WRITE_BYTES(COLUMNS),
-      .TRANSFER_BYTES(BUS_BYTES),
+      .BUS_BYTES(BUS_BYTES),
       .BYTES(SCRATCHPAD_BYTES),
       .BANK_BYTES(BANK_BYTES)
   ) u_scratchpad (
       .clk_i(clk),
-      .running_i(!rst && !stop),
+      .running_i(!stop),
       .compute_read_i(operand_read),
       .compute_data_o(operands),
       .compute_write_i(result_write),
@@ -361,8 +406,4 @@ module systolix
       .transfer_write_i(load_write),
       .transfer_data_i(load_data)
   );
-
-  // The core counts a burst's beats itself.
-  rlast_marks_the_last_beat :
-  assert property (@(posedge clk) disable iff (rst) beat |-> last_beat == $past(m_axi_rlast));
 endmodule

@@ -32,8 +32,8 @@ constexpr int kTableRows = 64;  // Rows that hold a lookup table, four entries i
 constexpr int kFractionBits = 10;  // Fraction bits of an interpolated coordinate.
 constexpr int kScratchpadLatency = 4;  // Cycles from a scratchpad read's request to its data.
 constexpr int kStoreLatency = 8;  // Cycles from the grant of a write burst to its first beat.
-constexpr int kPrepareDelay = 3;  // Cycles from the start of a tile until the next one's weights may load.
-constexpr int kPrepareLead = 2;  // Cycles from the start of a tile's weight load until the tile may start.
+constexpr int kPrepareDelay = 3;  // Cycles from the start of a pass until the next one's weights may load.
+constexpr int kPrepareLead = 2;  // Cycles from the start of a pass's weight load until the pass may start.
 constexpr int kPipelineLatency = 21;  // Cycles from a step's issue to its write, besides one for each array row.
 
 enum class Region : uint8_t {

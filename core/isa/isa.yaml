@@ -20,8 +20,8 @@ constants:
   fraction_bits: [10, Fraction bits of an interpolated coordinate.]
   scratchpad_latency: [4, Cycles from a scratchpad read's request to its data.]
   store_latency: [8, Cycles from the grant of a write burst to its first beat.]
-  prepare_delay: [3, Cycles from the start of a tile until the next one's weights may load.]
-  prepare_lead: [2, Cycles from the start of a tile's weight load until the tile may start.]
+  prepare_delay: [3, Cycles from the start of a pass until the next one's weights may load.]
+  prepare_lead: [2, Cycles from the start of a pass's weight load until the pass may start.]
   pipeline_latency: [21, "Cycles from a step's issue to its write, besides one for each array row."]
 
 enums:
@@ -189,7 +189,7 @@ registers:
   cycles: {offset: 0x60, count: 2, access: read, meaning: "Cycles of the last run, low word first."}
   array_cycles: {offset: 0x68, access: read, meaning: Cycles that issued a step to the array.}
   vector_cycles: {offset: 0x6c, access: read, meaning: Cycles that issued any other step.}
-  weight_stalls: {offset: 0x70, access: read, meaning: Cycles in which a tile waited for its weights.}
+  weight_stalls: {offset: 0x70, access: read, meaning: Cycles in which a pass waited for its weights.}
   activation_stalls: {offset: 0x74, access: read, meaning: Cycles in which it waited for tokens.}
   load_beats: {offset: 0x78, access: read, meaning: Bus beats read.}
   store_beats: {offset: 0x7c, access: read, meaning: Bus beats written.}

@@ -24,16 +24,27 @@ module sx_monitor
     input logic                      load_done,
     input logic                      store_done,
     input logic                      compute_done,
-    input logic    [    STREAMS-1:0] started,
+    input logic                      transfer_starts,
+    input logic                      pass_starts,
+    input logic    [    STREAMS-1:0] fresh,
     input logic    [    STREAMS-1:0] released,
     input events_t                   events
 );
+  localparam int WEIGHTS = 0, COMPUTES = 2;  // streams
+
   function automatic void report_write(int port, access_t access, logic [511:0] data);
     sx_report_write(port, int'(signed'(access.address)), int'(access.first_lane),
                     int'(access.last_lane), data);
   endfunction
 
+  // A compute instruction starts with its first pass.
+  logic before_first_pass;
+  logic [STREAMS-1:0] started;
+
+  assign started = {pass_starts && before_first_pass, transfer_starts, fresh[WEIGHTS]};
+
   always @(posedge clk) begin
+    before_first_pass <= fresh[COMPUTES] || (before_first_pass && !pass_starts);
     if (rst_n && !rst) begin
       sx_report_cycle(load_done, store_done, compute_done, int'(started), int'(released),
                       events.weight_stall);
@@ -44,11 +55,8 @@ module sx_monitor
 endmodule
 
 bind systolix sx_monitor #(.COLUMNS(COLUMNS), .BUS_BYTES(BUS_BYTES)) u_monitor (
-    .started({
-      u_compute.u_sequencer.start_o && u_compute.u_sequencer.first_tile_q,
-      u_transfers.go,
-      fresh[WEIGHT_STREAM]
-    }),
+    .transfer_starts(u_transfers.go),
+    .pass_starts(u_compute.u_sequencer.start_o),
     .*
 );
 `endif

@@ -1,4 +1,4 @@
-// sx_tile_sequencer, with the occupancy of sx_weight_loader and sx_streamer.
+// sx_sequencer, with the occupancy of sx_weight_loader and sx_streamer.
 #pragma once
 
 #include <algorithm>

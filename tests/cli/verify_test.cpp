@@ -187,6 +187,27 @@ TEST_CASE("verify names the operator that a datapath fault first spoils", "[rtl]
   CHECK(mismatch["writer"]["cycle"] < report["cycles"]);
 }
 
+void check_trips(const char* assertion, const char* file, const char* right, const char* wrong) {
+  const Finish finish = EditedRtl(file, right, wrong)
+                            .run("verify tour.sxg --target tiny --rtl 'my rtl'",
+                                 "SYSTOLIX_ASSERT=1 SYSTOLIX_CACHE=\"$PWD/cache\"");
+  CHECK(finish.status == 1);
+  CHECK_THAT(finish.out + finish.err, contains(assertion));
+}
+
+TEST_CASE("a pass that starts before its tokens trips the sequencer's assertion", "[rtl]") {
+  check_trips("u_sequencer.no_pass_before_the_tokens", "sx_sequencer.sv",
+              "prepared_q && unblocked_q", "prepared_q");
+}
+
+TEST_CASE("the streamer, the array and the accumulators have live assertions", "[rtl][.full]") {
+  check_trips("u_streamer.loops_end_at_their_last_pixel", "sx_streamer.sv",
+              "x_left_q == count_t'(2)", "x_left_q == count_t'(3)");
+  check_trips("u_array.rows_load_in_order", "sx_weight_loader.sv", "<< index", "<< (index ^ 1)");
+  check_trips("u_accumulators.pass_finds_its_whole_bias", "sx_compute_engine.sv",
+              "(row_strobes.bias)", "(1'b0)");
+}
+
 TEST_CASE("a random failure is shrunk, and its command repeats it", "[rtl][.full]") {
   const EditedRtl shell("sx_padder.sv", "{LANES{pad}}", "{LANES{~pad}}");
   const Finish finish = shell.verify("--random 50 --vary-target -o \"it's\" --junit r.xml --json");
@@ -213,7 +234,7 @@ TEST_CASE("a hang says what each engine waits for", "[rtl][.full]") {
 
 TEST_CASE("RTL that works for ever is stopped", "[rtl][.full]") {
   const Finish finish =
-      EditedRtl("sx_tile_sequencer.sv", "tap_x_q + 1'b1", "tap_x_q").verify("tour.sxg");
+      EditedRtl("sx_sequencer.sv", "tap_x_q + 1'b1", "tap_x_q").verify("tour.sxg");
   CHECK(finish.status == 1);
   CHECK_THAT(finish.out, contains("runs away") && contains("the compute engine"));
 }

@@ -20,7 +20,7 @@ class Fault:
 # What no rule can tell from the syntax: a kind, a file, a piece of a line, and its replacement.
 CHOSEN = [
     ("rounding", "sx_requantizer.sv", " + 10'(window_q[0])", ""),
-    ("rounding", "sx_requantizer.sv", "{30{down_q && !far_q}}", "30'b0"),
+    ("rounding", "sx_requantizer.sv", "{30{down_q && !twice_q}}", "30'b0"),
     ("rounding", "sx_requantizer.sv", "rounding_i == ROUNDING_TWICE && shift_i[5]", "1'b0"),
     ("rounding", "sx_requantizer.sv", "down_q <= value_i[31] &&", "down_q <="),
     ("sign", "sx_cell.sv", "16'(column_operand_i)", "{8'b0, column_operand_i}"),
@@ -32,8 +32,8 @@ CHOSEN = [
         "row_q < instruction_q.end_row",
         "row_q <= instruction_q.end_row",
     ),
-    ("handshake", "sx_store_path.sv", "sent = wvalid_o && wready_i", "sent = wvalid_o"),
-    ("handshake", "sx_burst_arbiter.sv", " || (awvalid_o && !awready_i);", ";"),
+    ("handshake", "sx_store_path.sv", "sent = w_valid_o && w_ready_i", "sent = w_valid_o"),
+    ("handshake", "sx_burst_arbiter.sv", " || (aw_valid_q && !aw_ready_i);", ";"),
 ]
 
 # For each kind, patterns and what takes their place.
@@ -49,7 +49,7 @@ RULES = {
 
 # Comments, assertions, what Verilator does not read, and what only shapes the design.
 NO_LOGIC = re.compile(
-    r"//.*|assert property[^;]*;|`else[^`]*|^  if \(.*"
+    r"//.*|`ifndef SYNTHESIS[^`]*|`else[^`]*|^  if \(.*"
     r"|^.*\b(localparam|parameter|typedef|input|output|for|clk_i\(|begin : g_).*",
     re.MULTILINE,
 )

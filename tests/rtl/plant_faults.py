@@ -30,12 +30,12 @@ OTHER_TESTS = ["driver:*,registers:*", "random instructions agree on the tiny*",
 
 # Faulty lines that change nothing at the pins, and why.
 EQUIVALENT = {
-    "logic [LINE_BITS-1:0] position_q = '1;": "a ring may start anywhere",
+    "line_index_t position_q = '1;": "a ring may start anywhere",
     "logic [INDEX_BITS-1:0] write_q = '1;": "a ring may start anywhere",
     "if (value <= 10'(lowest)) return lowest;": "at the bound, both ways give the bound",
     "weights_q  <= unsigned'({high_q, 16'b0}) + 25'(low_q);": "no operand of the sum is widened",
-    "burst_o = '1;": "only a transfer's burst has an address or retires",
-    "valid_q <= rst_i ? '1 : {valid_q[9:1], valid_i};": (
+    "address: '1,": "only a transfer's burst has an address",
+    "if (rst_i) valid_q <= '1;": (
         "the stray writes end before a run's first load, and the scratchpad starts undefined"
     ),
 }
