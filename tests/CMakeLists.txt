@@ -117,6 +117,14 @@ foreach(options "--target=tiny" "--target=ecp5;--set=axi_bits=128;--max-burst=32
     PROPERTIES LABELS full TIMEOUT 900)
 endforeach()
 
+# Proofs with SymbiYosys and Z3, which `scripts/test --full` installs too.
+foreach(block fifo token_counter burst_splitter arbiter lite_port)
+  set(name "proof: the ${block} keeps its contract, and each planted fault breaks it")
+  add_test(NAME ${name}
+    COMMAND ${PROJECT_BINARY_DIR}/venv/bin/python ${CMAKE_CURRENT_SOURCE_DIR}/formal/prove.py ${block})
+  set_tests_properties(${name} PROPERTIES LABELS full TIMEOUT 1800)
+endforeach()
+
 # A program without the sanitizers cannot load a library that has them.
 if(NOT CMAKE_CXX_FLAGS MATCHES sanitize)
   foreach(route cmake deb wheel git)
