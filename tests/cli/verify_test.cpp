@@ -188,9 +188,7 @@ TEST_CASE("verify names the operator that a datapath fault first spoils", "[rtl]
 }
 
 void check_trips(const char* assertion, const char* file, const char* right, const char* wrong) {
-  const Finish finish = EditedRtl(file, right, wrong)
-                            .run("verify tour.sxg --target tiny --rtl 'my rtl'",
-                                 "SYSTOLIX_ASSERT=1 SYSTOLIX_CACHE=\"$PWD/cache\"");
+  const Finish finish = EditedRtl(file, right, wrong).verify("tour.sxg");
   CHECK(finish.status == 1);
   CHECK_THAT(finish.out + finish.err, contains(assertion));
 }
