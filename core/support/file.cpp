@@ -1,15 +1,12 @@
 #include "core/support/file.h"
 
-#include <unistd.h>
-
-#include <algorithm>
 #include <cerrno>
-#include <csignal>
 #include <cstdio>
 #include <memory>
 #include <system_error>
 
 #include "core/support/error.h"
+#include "core/support/replace_files.h"
 
 namespace systolix {
 namespace {
@@ -17,51 +14,6 @@ namespace {
 namespace fs = std::filesystem;
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
-
-// Holds back the signals that end a process, so that none leaves a temporary file behind.
-class DeferInterrupts {
- public:
-  DeferInterrupts() {
-    sigset_t signals;
-    sigemptyset(&signals);
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGXFSZ}) sigaddset(&signals, signal);
-    pthread_sigmask(SIG_BLOCK, &signals, &previous_);
-  }
-  ~DeferInterrupts() { pthread_sigmask(SIG_SETMASK, &previous_, nullptr); }
-  DeferInterrupts(const DeferInterrupts&) = delete;
-  DeferInterrupts& operator=(const DeferInterrupts&) = delete;
-
- private:
-  sigset_t previous_{};
-};
-
-std::error_code write_in_place(const fs::path& path, const FilePieces& pieces) {
-  std::FILE* file = std::fopen(path.c_str(), "wb");
-  if (file == nullptr) return last_error();
-  const bool written = std::ranges::all_of(pieces, [&](std::span<const uint8_t> bytes) {
-    return bytes.empty() || std::fwrite(bytes.data(), bytes.size(), 1, file) == 1;
-  });
-  return std::fclose(file) == 0 && written ? std::error_code() : last_error();
-}
-
-std::error_code write_and_rename(fs::path path, const FilePieces& pieces) {
-  // A link stays, and the file that it leads to is replaced.
-  constexpr int kMostLinks = 40;
-  std::error_code error;
-  for (int links = 0; links < kMostLinks && fs::is_symlink(path, error); ++links) {
-    path = path.parent_path() / fs::read_symlink(path, error);
-  }
-  error.clear();
-  if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
-  if (error) return error;
-
-  const DeferInterrupts defer;
-  const fs::path temporary = fmt::format("{}.{}.tmp", path.string(), gettid());
-  error = write_in_place(temporary, pieces);
-  if (!error) fs::rename(temporary, path, error);
-  if (error) std::remove(temporary.c_str());
-  return error;
-}
 
 }  // namespace
 
@@ -94,10 +46,9 @@ std::string read_text_file(const fs::path& path, uint64_t max_bytes) {
 }
 
 void write_file_pieces(const fs::path& path, const FilePieces& pieces) {
-  // Renaming over a device or a pipe, such as /dev/null, would replace it.
-  std::error_code error;
-  error = fs::is_other(path, error) ? write_in_place(path, pieces) : write_and_rename(path, pieces);
-  if (error) fail("cannot-write", "cannot write '{}': {}", path.string(), error.message());
+  replace_files({{path, [&](const Sink& sink) {
+                    for (const std::span<const uint8_t> piece : pieces) sink(as_piece(piece));
+                  }}});
 }
 
 void write_file(const fs::path& path, std::span<const uint8_t> bytes) {

@@ -41,4 +41,10 @@ void for_each_in_parallel(size_t count, const std::function<void(size_t)>& work,
   if (!failures.empty()) std::rethrow_exception(failures.begin()->second);
 }
 
+void ProgressCounter::finish_one() {
+  if (!listener_) return;
+  const std::scoped_lock lock(mutex_);
+  listener_(static_cast<double>(++finished_) / static_cast<double>(pieces_));
+}
+
 }  // namespace systolix

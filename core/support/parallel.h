@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <mutex>
 
 namespace systolix {
 
@@ -13,5 +14,21 @@ int available_cores();
 // with the least i is rethrown.
 void for_each_in_parallel(size_t count, const std::function<void(size_t)>& work,
                           int threads = available_cores());
+
+// Tells a listener, if there is one, what share of some equal pieces of work is done.
+class ProgressCounter {
+ public:
+  ProgressCounter(std::function<void(double share)> listener, size_t pieces)
+      : listener_(std::move(listener)), pieces_(pieces) {}
+
+  // Any thread may call this. The listener hears from one at a time.
+  void finish_one();
+
+ private:
+  std::function<void(double share)> listener_;
+  size_t pieces_;
+  size_t finished_ = 0;
+  std::mutex mutex_;
+};
 
 }  // namespace systolix
