@@ -5,7 +5,18 @@ find_package(yaml-cpp REQUIRED)
 find_package(ZLIB REQUIRED)
 
 add_library(systolix_api
+  choices.cpp
   compile.cpp
+  dump_ir.cpp
+  explore.cpp
+  export.cpp
+  inspect.cpp
+  load.cpp
+  run.cpp
+  spelling.cpp
+  sweep.cpp
+  synthesize.cpp
+  verify.cpp
   samples/image.cpp
   samples/image_file.cpp
   samples/image_metadata.cpp
@@ -17,7 +28,7 @@ add_library(systolix_api
   samples/samples.cpp
 )
 target_link_libraries(systolix_api
-  PUBLIC systolix_export systolix_frontend systolix_synth systolix_verify
+  PUBLIC systolix_export systolix_reports
   PRIVATE systolix_backend PkgConfig::exif PkgConfig::stb yaml-cpp ZLIB::ZLIB
 )
 

@@ -38,8 +38,4 @@ void ProgressBar::update(double share) {
   std::fputs(line.c_str(), stderr);
 }
 
-void ProgressBar::finish_one_of(size_t total) {
-  update(static_cast<double>(++finished_) / static_cast<double>(total));
-}
-
 }  // namespace systolix::cli

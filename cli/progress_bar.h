@@ -1,7 +1,7 @@
 #pragma once
 
-#include <atomic>
 #include <chrono>
+#include <functional>
 #include <mutex>
 #include <string>
 
@@ -16,16 +16,18 @@ class ProgressBar {
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
 
-  // Any thread may call these.
-  void update(double share);
-  void finish_one_of(size_t total);
+  // For a job's `progress`. Any thread may call it.
+  std::function<void(double share)> listener() {
+    return [this](double share) { update(share); };
+  }
 
  private:
   using Clock = std::chrono::steady_clock;
 
+  void update(double share);
+
   std::string label_;
   bool at_terminal_;
-  std::atomic<size_t> finished_ = 0;
   std::mutex mutex_;
   bool is_shown_ = false;
   Clock::time_point start_ = Clock::now();

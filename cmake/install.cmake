@@ -4,7 +4,7 @@ include(GNUInstallDirs)
 
 # One shared library, so that its users need none of the packages that it is built on but {fmt}.
 set(parts support ir isa program kernels frontend scheduler backend runtime isa_sim timing rtl_sim
-          session synth verify export api)
+          session synth verify export reports api)
 list(TRANSFORM parts REPLACE .+ "$<TARGET_OBJECTS:systolix_\\0>" OUTPUT_VARIABLE objects)
 add_library(systolix_library SHARED ${objects})
 target_link_libraries(systolix_library PUBLIC fmt::fmt PRIVATE systolix_api)

@@ -1,12 +1,12 @@
 add_library(systolix_export
+  boards.cpp
   c.cpp
-  export.cpp
   host_steps.cpp
   rtl.cpp
   source_text.cpp
   testbench.cpp
 )
-target_link_libraries(systolix_export PUBLIC systolix_session)
+target_link_libraries(systolix_export PUBLIC systolix_isa_sim systolix_synth)
 set_source_files_properties(rtl.cpp PROPERTIES
   COMPILE_DEFINITIONS SYSTOLIX_VERSION="${PROJECT_VERSION}"
 )

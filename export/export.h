@@ -1,25 +1,23 @@
-// The folders that `systolix export` writes, as lists of files. Each begins with its README.md.
+// The files of each kind of export, with paths inside its folder. Large ones are made only as they
+// are written, so the program and the values must outlive the list.
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "core/program/program.h"
-#include "sim/rtl/sources.h"
+#include "core/support/replace_files.h"
+#include "export/boards.h"
 
 namespace systolix {
 
-// `board` is empty or "pynq-z2". A board whose FPGA is not the target's part is "wrong-board".
-std::vector<SourceFile> export_rtl(const Target& target, const std::string& board = "");
+// The RTL under a top with the target's parameters, and a project for the board if there is one.
+std::vector<OutputFile> rtl_files(const Target& target, const BoardProfile* board = nullptr);
 
 // The program, the driver, its ports, and a main() that checks that `inputs` give `outputs`.
-std::vector<SourceFile> export_c(const Program& program, const std::vector<Value>& inputs,
-                                 const std::vector<Value>& outputs);
+std::vector<OutputFile> c_files(const Program& program, const std::vector<Value>& inputs,
+                                const std::vector<Value>& outputs);
 
 // The RTL, memory images, and a plain SystemVerilog bench that runs the program on `inputs`.
-std::vector<SourceFile> export_testbench(const Program& program, const std::vector<Value>& inputs);
-
-// Replaces an earlier export of the same kind, but no other file. Code: "cannot-write".
-void write_export(const std::vector<SourceFile>& files, const std::filesystem::path& folder);
+std::vector<OutputFile> testbench_files(const Program& program, const std::vector<Value>& inputs);
 
 }  // namespace systolix

@@ -38,30 +38,31 @@ void add_operator(Graph& graph, std::string_view name, std::vector<TensorId> inp
 }  // namespace
 )";
 
-constexpr std::string_view kFunction = R"(
+constexpr std::string_view kFunctionStart = R"(
 extern "C" bool {}(uint8_t* const* regions) {{
   return run_host_step(regions, [] {{
     PlacedGraph step;
-{}    return step;
-  }});
-}}
+)";
+
+constexpr std::string_view kFunctionEnd = R"(    return step;
+  });
+}
 )";
 
 std::string braced(const auto& items) { return fmt::format("{{{}}}", fmt::join(items, ", ")); }
 
-std::string tensor_line(const Tensor& tensor) {
+void write_tensor(const Tensor& tensor, const Sink& sink) {
   std::vector<std::string> scale_bits;
   for (const float scale : tensor.quantization.scales) {
     scale_bits.push_back(fmt::format("{:#x}", std::bit_cast<uint32_t>(scale)));
   }
-  const std::string constant =
-      tensor.is_constant()
-          ? fmt::format("Bytes::copy_of({}, {})", c_bytes(tensor.constant->as<uint8_t>()),
-                        tensor.constant->size())
-          : "std::nullopt";
-  return fmt::format("    add_tensor(step.graph, {}, {}, {}, {}, {}, {});\n",
-                     static_cast<int>(tensor.type), braced(tensor.shape), braced(scale_bits),
-                     braced(tensor.quantization.zero_points), tensor.quantization.axis, constant);
+  sink(fmt::format("    add_tensor(step.graph, {}, {}, {}, {}, {}, ", static_cast<int>(tensor.type),
+                   braced(tensor.shape), braced(scale_bits),
+                   braced(tensor.quantization.zero_points), tensor.quantization.axis));
+  if (!tensor.is_constant()) return sink("std::nullopt);\n");
+  sink("Bytes::copy_of(");
+  write_c_bytes(tensor.constant->as<uint8_t>(), sink);
+  sink(fmt::format(", {}));\n", tensor.constant->size()));
 }
 
 std::string operator_line(const Operator& op) {
@@ -85,19 +86,18 @@ std::string port_lines(std::string_view side, const std::vector<Port>& ports,
 
 std::string host_function_name(size_t step) { return fmt::format("systolix_host_step_{}", step); }
 
-std::string host_steps_source(const Program& program) {
-  std::string source(kPreamble);
+void write_host_steps(const Program& program, const Sink& sink) {
+  sink(kPreamble);
   for (size_t i = 0; i < program.steps.size(); ++i) {
     const auto* step = std::get_if<HostStep>(&program.steps[i]);
     if (step == nullptr) continue;
-    std::string body;
-    for (const Tensor& tensor : step->graph.tensors) body += tensor_line(tensor);
-    for (const Operator& op : step->graph.operators) body += operator_line(op);
-    body += port_lines("inputs", step->graph.inputs, step->inputs);
-    body += port_lines("outputs", step->graph.outputs, step->outputs);
-    source += fmt::format(kFunction, host_function_name(i), body);
+    sink(fmt::format(kFunctionStart, host_function_name(i)));
+    for (const Tensor& tensor : step->graph.tensors) write_tensor(tensor, sink);
+    for (const Operator& op : step->graph.operators) sink(operator_line(op));
+    sink(port_lines("inputs", step->graph.inputs, step->inputs));
+    sink(port_lines("outputs", step->graph.outputs, step->outputs));
+    sink(kFunctionEnd);
   }
-  return source;
 }
 
 }  // namespace systolix

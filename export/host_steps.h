@@ -3,6 +3,7 @@
 #include <string>
 
 #include "core/program/program.h"
+#include "core/support/replace_files.h"
 
 namespace systolix {
 
@@ -10,6 +11,6 @@ namespace systolix {
 std::string host_function_name(size_t step);
 
 // C++ that defines those functions, on runtime/host/host_step.h.
-std::string host_steps_source(const Program& program);
+void write_host_steps(const Program& program, const Sink& sink);
 
 }  // namespace systolix

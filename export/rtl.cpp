@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include "core/isa/target_file.h"
-#include "core/support/error.h"
 #include "export/export.h"
 #include "export/source_text.h"
+#include "sim/rtl/sources.h"
 
 namespace systolix {
 namespace {
@@ -30,27 +30,26 @@ Substitutions substitutions_for(const Target& target, const std::vector<std::str
 
 }  // namespace
 
-std::vector<SourceFile> export_rtl(const Target& target, const std::string& board) {
-  if (!board.empty() && !target.part.starts_with("xc7z020")) {
-    fail("wrong-board", "the PYNQ-Z2 has an xc7z020, but the target's part is {}; try {}",
-         target.part, "--target zynq7020");
-  }
-  std::vector<SourceFile> rtl = rtl_sources();
+std::vector<OutputFile> rtl_files(const Target& target, const BoardProfile* board) {
+  const std::vector<SourceFile> rtl = rtl_sources();
   std::vector<std::string> names;
-  for (SourceFile& file : rtl) {
-    file.name.insert(0, "rtl/");
-    names.push_back(file.name);
-  }
+  names.reserve(rtl.size());
+  for (const SourceFile& file : rtl) names.push_back("rtl/" + file.name);
   const Substitutions substitutions = substitutions_for(target, names);
-  std::vector<SourceFile> files = {
+  std::vector<SourceFile> top = {
       {"README.md", fill_template("rtl_readme.md", substitutions)},
       {"systolix_top.v", fill_template("systolix_top.v", substitutions)},
       {"systolix.core", fill_template("systolix.core", substitutions)},
       {"files.f", fmt::format("{}\nsystolix_top.v\n", fmt::join(names, "\n"))},
       {"target.yaml", to_yaml(target)},
   };
-  if (!board.empty()) files.push_back({"pynq_z2.tcl", fill_template("pynq_z2.tcl", substitutions)});
-  files.insert(files.end(), rtl.begin(), rtl.end());
+  if (board != nullptr) {
+    check_board(*board, target);
+    top.push_back({std::string(board->script), fill_template(board->script, substitutions)});
+  }
+  std::vector<OutputFile> files;
+  add_sources(files, top);
+  add_sources(files, rtl, "rtl");
   return files;
 }
 

@@ -46,15 +46,23 @@ std::string c_string(std::string_view text) {
   return literal + '"';
 }
 
-std::string c_bytes(std::span<const uint8_t> bytes) {
+void write_c_bytes(std::span<const uint8_t> bytes, const Sink& sink) {
   constexpr size_t kBytesPerLine = 23;
-  std::string literal = "\n    \"";
+  constexpr size_t kPieceBytes = 1 << 16;
+  std::string piece = "\n    \"";
   for (size_t i = 0; i < bytes.size(); ++i) {
-    if (i > 0 && i % kBytesPerLine == 0) literal += "\"\n    \"";
-    append_escape(literal, bytes[i]);
+    if (i > 0 && i % kBytesPerLine == 0) piece += "\"\n    \"";
+    append_escape(piece, bytes[i]);
+    if (piece.size() < kPieceBytes) continue;
+    sink(piece);
+    piece.clear();
   }
-  literal += '"';
-  return literal;
+  sink(piece + '"');
+}
+
+void add_sources(std::vector<OutputFile>& files, const std::vector<SourceFile>& sources,
+                 const std::filesystem::path& folder) {
+  for (const auto& [name, text] : sources) files.push_back({folder / name, contents_of(text)});
 }
 
 }  // namespace systolix

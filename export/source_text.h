@@ -8,7 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/rtl/sources.h"
+#include "core/support/replace_files.h"
+#include "core/support/source_file.h"
 
 namespace systolix {
 
@@ -26,6 +27,10 @@ std::string fill_template(std::string_view name, const Substitutions& substituti
 std::string c_string(std::string_view text);
 
 // The same over several lines, which compilers read far faster than a list of numbers.
-std::string c_bytes(std::span<const uint8_t> bytes);
+void write_c_bytes(std::span<const uint8_t> bytes, const Sink& sink);
+
+// Adds source files to an export, in the folder given.
+void add_sources(std::vector<OutputFile>& files, const std::vector<SourceFile>& sources,
+                 const std::filesystem::path& folder = {});
 
 }  // namespace systolix

@@ -21,43 +21,46 @@ int64_t padded_size(int64_t bytes) {
 }
 
 // For $readmemh: a word on each line, with its last byte first.
-std::string image_of(std::span<const std::span<uint8_t>> regions, int word_bytes) {
-  std::string text;
-  for (const std::span<uint8_t> region : regions) {
-    for (int64_t word = 0; word < padded_size(std::ssize(region)); word += word_bytes) {
-      for (int64_t at = word + word_bytes - 1; at >= word; --at) {
-        fmt::format_to(std::back_inserter(text), "{:02x}",
-                       at < std::ssize(region) ? region[at] : 0);
-      }
-      text += '\n';
+void write_image(std::span<const uint8_t> region, int word_bytes, const Sink& sink) {
+  std::vector<uint8_t> word(word_bytes);
+  for (int64_t first = 0; first < padded_size(std::ssize(region)); first += word_bytes) {
+    for (int64_t at = first; uint8_t & byte : word) {
+      byte = at < std::ssize(region) ? region[at] : 0;
+      ++at;
     }
+    sink(fmt::format("{:02x}\n", fmt::join(word.rbegin(), word.rend(), "")));
   }
-  return text;
 }
 
 // The isa engine, with an image of memory before and after each segment.
 class ImagingDevice : public Device {
  public:
-  ImagingDevice(const Target& target, std::vector<SourceFile>& files)
+  ImagingDevice(const Target& target, std::vector<OutputFile>& files)
       : device_(make_isa_device(target)), word_bytes_(target.hardware.bus_bytes), files_(files) {}
 
   Counters run(const Segment& segment, const Regions& regions, const Progress& progress) override {
-    const std::span all(regions);
-    if (index_ == 0) add("constants", all.first(1));
-    add(fmt::format("before_{}", index_), all.subspan(1));
+    const std::span writable = std::span(regions).subspan(1);  // all but the constants
+    add(fmt::format("before_{}", index_), writable);
     const Counters counters = device_->run(segment, regions, progress);
-    add(fmt::format("after_{}", index_++), all.subspan(1));
+    add(fmt::format("after_{}", index_++), writable);
     return counters;
   }
 
  private:
   void add(const std::string& name, std::span<const std::span<uint8_t>> regions) {
-    files_.push_back({fmt::format("images/{}.hex", name), image_of(regions, word_bytes_)});
+    std::vector<Bytes> copies;
+    for (const std::span<uint8_t> region : regions) {
+      copies.push_back(Bytes::copy_of(region.data(), region.size()));
+    }
+    const auto image = [copies, word_bytes = word_bytes_](const Sink& sink) {
+      for (const Bytes& region : copies) write_image(region.as<uint8_t>(), word_bytes, sink);
+    };
+    files_.push_back({fmt::format("images/{}.hex", name), image});
   }
 
   std::unique_ptr<Device> device_;
   int word_bytes_;
-  std::vector<SourceFile>& files_;
+  std::vector<OutputFile>& files_;
   int index_ = 0;
 };
 
@@ -101,16 +104,26 @@ Substitutions substitutions_for(const Program& program) {
 
 }  // namespace
 
-std::vector<SourceFile> export_testbench(const Program& program, const std::vector<Value>& inputs) {
+std::vector<OutputFile> testbench_files(const Program& program, const std::vector<Value>& inputs) {
   if (program.segments().empty()) {
     fail("usage", "the accelerator has no part in this program, so there is nothing to test");
   }
-  std::vector<SourceFile> files = export_rtl(program.target);
-  std::erase_if(files, [](const SourceFile& file) { return file.name == "systolix.core"; });
-  files.front().text = fill_template("testbench_readme.md", {});
-  std::ranges::find(files, "files.f", &SourceFile::name)->text += "sx_tb_memory.sv\nsx_tb.sv\n";
-  files.push_back({"sx_tb_memory.sv", fill_template("sx_tb_memory.sv", {})});
-  files.push_back({"sx_tb.sv", fill_template("sx_tb.sv", substitutions_for(program))});
+  std::vector<OutputFile> files = rtl_files(program.target);
+  std::erase_if(files, [](const OutputFile& file) {
+    return file.path == "README.md" || file.path == "systolix.core";
+  });
+  Contents& file_list =
+      std::ranges::find(files, std::filesystem::path("files.f"), &OutputFile::path)->contents;
+  file_list = [of_rtl = file_list](const Sink& sink) {
+    of_rtl(sink);
+    sink("sx_tb_memory.sv\nsx_tb.sv\n");
+  };
+  add_sources(files, {{"README.md", fill_template("testbench_readme.md", {})},
+                      {"sx_tb_memory.sv", fill_template("sx_tb_memory.sv", {})},
+                      {"sx_tb.sv", fill_template("sx_tb.sv", substitutions_for(program))}});
+  files.push_back({"images/constants.hex", [&](const Sink& sink) {
+                     write_image(program.constants, program.target.hardware.bus_bytes, sink);
+                   }});
   ImagingDevice device(program.target, files);
   run_program(program, device, inputs);
   return files;

@@ -1,5 +1,6 @@
 add_library(systolix_frontend
   edit.cpp
+  load.cpp
   padding.cpp
   passes/add_n_to_sum.cpp
   passes/compose_moves.cpp
@@ -33,7 +34,7 @@ add_library(systolix_frontend
 )
 systolix_add_schema(systolix_frontend tflite/metadata.fbs)
 systolix_add_schema(systolix_frontend tflite/tflite.fbs)
-target_link_libraries(systolix_frontend PUBLIC systolix_kernels)
+target_link_libraries(systolix_frontend PUBLIC systolix_kernels systolix_program)
 
 find_package(yaml-cpp REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)

@@ -13,11 +13,14 @@ foreach(module IN LISTS modules)
 endforeach()
 
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS NOSTRIP
+  jobs.cpp
+  models.cpp
   module.cpp
   pynq_device.cpp
+  sessions.cpp
 )
 target_compile_options(nanobind-static PRIVATE -w)
-target_link_libraries(_core PRIVATE systolix_cli)
+target_link_libraries(_core PRIVATE systolix_api)
 target_compile_definitions(_core PRIVATE SYSTOLIX_VERSION="${PROJECT_VERSION}")
 set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH $ORIGIN)
 add_dependencies(_core systolix_systemc_engine)

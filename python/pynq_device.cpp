@@ -12,8 +12,6 @@
 namespace systolix::python {
 namespace {
 
-namespace nb = nanobind;
-
 // A run has let go of the GIL, so each call into PYNQ takes it again.
 class PynqBoard : public Board {
  public:

@@ -1,14 +1,12 @@
 #pragma once
 
-#include <nanobind/nanobind.h>
-
-#include "sim/session/session.h"
+#include "python/binding.h"
 
 namespace systolix::python {
 
 // A session on the accelerator behind `mmio`, through the C driver. `mmio` and the buffers, of
 // which allocate(bytes) gives one for each region, behave as PYNQ's do.
-Session make_pynq_session(const Program& program, const nanobind::object& mmio,
-                          const nanobind::callable& allocate);
+Session make_pynq_session(const Program& program, const nb::object& mmio,
+                          const nb::callable& allocate);
 
 }  // namespace systolix::python

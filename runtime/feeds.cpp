@@ -47,4 +47,11 @@ std::optional<size_t> count_samples(std::span<const Feed> feeds) {
   return first == nullptr ? std::nullopt : first->samples;
 }
 
+std::vector<Value> sample_of(std::span<const Feed> feeds, size_t index) {
+  std::vector<Value> values;
+  values.reserve(feeds.size());
+  for (const Feed& feed : feeds) values.push_back(feed.at(index));
+  return values;
+}
+
 }  // namespace systolix

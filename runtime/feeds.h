@@ -35,4 +35,7 @@ Feed feed_of(const ProgramTensor& input, const std::string& origin, const Value&
 // On which the feeds must agree; none if each has a single value.
 std::optional<size_t> count_samples(std::span<const Feed> feeds);
 
+// A value from each feed.
+std::vector<Value> sample_of(std::span<const Feed> feeds, size_t index);
+
 }  // namespace systolix

@@ -72,10 +72,15 @@ NpyArray read_npy(const std::filesystem::path& path) {
   }
 }
 
+Contents npy_contents(const Value& value) {
+  return [value](const Sink& sink) {
+    sink(npy_header_of(value.type, value.shape));
+    sink(as_piece(value.bytes));
+  };
+}
+
 void write_npy(const std::filesystem::path& path, const Value& value) {
-  const std::string header = npy_header_of(value.type, value.shape);
-  write_file_pieces(path, {{reinterpret_cast<const uint8_t*>(header.data()), header.size()},
-                           value.bytes.as<uint8_t>()});
+  replace_files({{path, npy_contents(value)}});
 }
 
 }  // namespace systolix

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "core/ir/value.h"
+#include "core/support/replace_files.h"
 
 namespace systolix {
 
@@ -18,6 +19,7 @@ struct NpyArray {
 
 // Code: "bad-npy".
 NpyArray read_npy(const std::filesystem::path& path);
+Contents npy_contents(const Value& value);
 void write_npy(const std::filesystem::path& path, const Value& value);
 
 }  // namespace systolix

@@ -1,6 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 
 add_library(systolix_synth
+  fit.cpp
   nextpnr.cpp
   part.cpp
   resource_model.cpp

@@ -35,7 +35,7 @@ Part amd_part(Family family, const std::string& name) {
 
 }  // namespace
 
-Part find_part(const std::string& name) {
+std::optional<Part> look_up_part(const std::string& name) {
   const std::string lower = lower_case(name);
   const std::regex ecp5("lfe5(u(?=-12)|(?:u|um|um5g)(?!-12))-(12|25|45|85)f(?:-([678])[a-z0-9]*)?");
   if (std::smatch match; std::regex_match(lower, match, ecp5)) {
@@ -45,6 +45,11 @@ Part find_part(const std::string& name) {
   if (std::regex_match(lower, std::regex("xczu.+|xck2[46].*|xc[akv]u[0-9]+p.*"))) {
     return amd_part(Family::kUltraScalePlus, lower);
   }
+  return std::nullopt;
+}
+
+Part find_part(const std::string& name) {
+  if (const std::optional<Part> part = look_up_part(name)) return *part;
   fail("unknown-part",
        "cannot synthesize for the part '{}'; set `part` to an ECP5 (such as LFE5U-85F), a 7-series "
        "device (xc7z020) or an UltraScale+ device (xczu3eg)",

@@ -33,5 +33,6 @@ struct Part {
 // Takes a device or a whole ordering code, in either case: "LFE5U-85F", "LFE5U-45F-6BG381C",
 // "xc7z020clg400-1". An ECP5 without a speed grade has the fastest. Code: "unknown-part".
 Part find_part(const std::string& name);
+std::optional<Part> look_up_part(const std::string& name);  // none where that fails
 
 }  // namespace systolix

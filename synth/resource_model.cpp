@@ -96,7 +96,7 @@ struct Weights {
   Terms flip_flops;
 };
 
-// From `bench/resources.py --fit`.
+// As bench/resources.py fits them.
 constexpr Weights kEcp5Weights{{4168, 26, 579.2, 22.36}, {4931, 60, 899.3, 7.416}};
 constexpr Weights kAmdWeights{{2812, 26, 273.5, 19.46}, {3619, 60, 363.4, 7.126}};
 

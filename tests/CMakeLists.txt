@@ -5,6 +5,7 @@ find_package(ZLIB REQUIRED)
 
 add_executable(systolix_tests
   api/image_test.cpp
+  api/jobs_test.cpp
   api/labels_test.cpp
   backend/converted_models_test.cpp
   backend/mappings_test.cpp
@@ -17,13 +18,14 @@ add_executable(systolix_tests
   cli/estimate_test.cpp
   cli/explore_test.cpp
   cli/interruption_test.cpp
-  cli/parts_test.cpp
+  cli/lost_work_test.cpp
   cli/run_test.cpp
   cli/shell.cpp
   cli/verify_test.cpp
   core/file_test.cpp
   core/graph_format_test.cpp
   core/isa_test.cpp
+  core/outputs_test.cpp
   core/program_test.cpp
   core/quantized_test.cpp
   core/target_test.cpp
@@ -35,6 +37,8 @@ add_executable(systolix_tests
   kernels/dot_product_test.cpp
   kernels/evaluate_test.cpp
   kernels/move_test.cpp
+  layout_test.cpp
+  reports/table_test.cpp
   rtl/registers_test.cpp
   runtime/driver_test.cpp
   runtime/npy_test.cpp
@@ -71,7 +75,7 @@ target_link_libraries(systolix_tests PRIVATE
   hwy::hwy
   nlohmann_json::nlohmann_json
   PkgConfig::stb
-  systolix_cli
+  systolix_api
   systolix_backend
   systolix_frontend
   systolix_isa_description
@@ -140,7 +144,7 @@ if(SYSTOLIX_PYTHON)
   target_link_libraries(rtl_board PRIVATE systolix_rtl_sim)
   set(environment PYTHONPATH=${PROJECT_BINARY_DIR}/python:${PROJECT_SOURCE_DIR}/bench
     SYSTOLIX_RTL_BOARD=$<TARGET_FILE:rtl_board>)
-  foreach(part bench lite package pynq)
+  foreach(part bench jobs lite package pynq)
     add_test(NAME "Python: ${part}" COMMAND ${Python_EXECUTABLE} -m pytest -p no:cacheprovider
       ${CMAKE_CURRENT_SOURCE_DIR}/python/test_${part}.py)
     set_tests_properties("Python: ${part}" PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600)

@@ -1,4 +1,5 @@
 add_library(systolix_verify
+  campaign.cpp
   compare.cpp
   expectation.cpp
   random/builder.cpp

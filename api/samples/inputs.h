@@ -4,18 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "reports/inputs.h"
 #include "runtime/feeds.h"
 
 namespace systolix {
-
-// Which file or folder feeds an input.
-struct InputFile {
-  size_t index = 0;  // among the model's inputs
-  std::string name;
-  std::string file;
-
-  bool operator==(const InputFile&) const = default;
-};
 
 // One for each input, in the model's order. An argument is FILE, NAME=FILE or INDEX=FILE. Those
 // with neither fill the remaining inputs in order, unless two could trade places.

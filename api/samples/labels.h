@@ -5,14 +5,9 @@
 #include <vector>
 
 #include "core/program/program.h"
+#include "reports/run.h"
 
 namespace systolix {
-
-struct TopClass {
-  size_t index = 0;
-  std::string label;
-  double score = 0;  // dequantized
-};
 
 class Labels {
  public:

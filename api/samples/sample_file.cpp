@@ -6,6 +6,7 @@
 
 #include "api/samples/image_file.h"
 #include "core/support/error.h"
+#include "core/support/ledger.h"
 #include "core/support/text.h"
 #include "runtime/npy_header.h"
 
@@ -66,13 +67,26 @@ bool SampleFile::is_raw_sample_of(const ProgramTensor& input) const {
 
 SampleFolder list_samples(const std::string& folder) {
   SampleFolder samples;
+  const Ledger results = Ledger::read(folder, kRunJob);
+  int64_t results_passed = 0;
   for (const std::string& path : files_in(folder)) {
-    if (SampleFile file(path); file.is_sample()) {
+    if (results.is_unchanged(fs::path(path).filename())) {
+      ++results_passed;
+    } else if (SampleFile file(path); file.is_sample()) {
       samples.files.push_back(std::move(file));
     } else {
       samples.notes.push_back(
           fmt::format("'{}' is passed over, since it is no kind of input", path));
     }
+  }
+  if (results_passed > 0) {
+    const std::string passed = counted(results_passed, "file") + " that an earlier run wrote";
+    if (samples.files.empty()) {
+      fail("bad-input",
+           "the folder '{}' has no samples, only {}; name such a file itself to use it", folder,
+           passed);
+    }
+    samples.notes.push_back(fmt::format("passing over {} in '{}'", passed, folder));
   }
   if (samples.files.empty()) {
     fail("bad-input", "the folder '{}' has no image, and no .npy, .bin or .raw file", folder);

@@ -10,6 +10,9 @@
 
 namespace systolix {
 
+// The name under which a run lists its results in a folder's ledger.
+constexpr const char* kRunJob = "run";
+
 class SampleFile {
  public:
   enum class Kind : uint8_t { kArray, kImage, kRaw, kOther };
@@ -36,7 +39,7 @@ struct SampleFolder {
   std::vector<std::string> notes;  // on files that were passed over
 };
 
-// Codes: "cannot-read" and "bad-input".
+// The results of an earlier run are no samples. Codes: "cannot-read" and "bad-input".
 SampleFolder list_samples(const std::string& folder);
 
 }  // namespace systolix

@@ -25,6 +25,7 @@ class Source {
     if (std::ranges::any_of(contents_.files, is_image)) images_.emplace(options, input);
   }
 
+  const std::vector<SampleFile>& files() const { return contents_.files; }
   const std::vector<std::string>& notes() const { return contents_.notes; }
   const std::optional<ImageReader>& images() const { return images_; }
 
@@ -82,11 +83,12 @@ class Source {
 
 Samples find_samples(const std::vector<ProgramTensor>& inputs,
                      const std::vector<std::string>& arguments, const PixelOptions& options) {
-  Samples samples{{}, assign_files(inputs, arguments), {""}, {}, {}};
+  Samples samples{{}, assign_files(inputs, arguments), {""}, {}, {}, {}};
   std::vector<Source> sources;
   for (const InputFile& given : samples.files) {
     const Source& source = sources.emplace_back(inputs[given.index], given.file, options);
     samples.notes.insert(samples.notes.end(), source.notes().begin(), source.notes().end());
+    for (const SampleFile& file : source.files()) samples.files_read.emplace_back(file.path());
     if (source.images()) samples.images.push_back(source.images()->description());
 
     // The first input with several values names the samples.

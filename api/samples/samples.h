@@ -1,6 +1,7 @@
 // The inputs of `run`, which may give several samples.
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,7 @@ struct Samples {
   std::vector<std::string> names;   // one for each sample
   std::vector<std::string> images;  // how each input that takes images is made
   std::vector<std::string> notes;   // on files that were passed over
+  std::vector<std::filesystem::path> files_read;
 };
 
 // The arguments are those of assign_files. Each is a .npy file, a stack of arrays in one, an image,

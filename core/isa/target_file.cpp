@@ -94,10 +94,10 @@ void apply_overrides(const std::vector<std::string>& overrides, TargetSettings& 
   for (const std::string& text : overrides) {
     const size_t equals = text.find('=');
     if (equals == std::string::npos) {
-      fail("bad-target", "--set {}: expected KEY=VALUE, such as array.rows=8", text);
+      fail("bad-target", "the setting {}: expected KEY=VALUE, such as array.rows=8", text);
     }
     settings.set(std::string(trimmed(text.substr(0, equals))),
-                 std::string(trimmed(text.substr(equals + 1))), "--set " + text);
+                 std::string(trimmed(text.substr(equals + 1))), "the setting " + text);
   }
 }
 
@@ -194,7 +194,7 @@ Target retarget(const Target& compiled, const std::string& preset_or_file,
   TargetSettings after = before;
   apply_overrides(overrides, after);
   if (after.hardware != before.hardware && derive_hardware(after.hardware) != compiled.hardware) {
-    refuse_hardware(compiled, "what --set asks for", after.values);
+    refuse_hardware(compiled, "what the settings ask for", after.values);
   }
   return {compiled.name, compiled.hardware, after.memory, after.clock_mhz, after.part};
 }

@@ -47,10 +47,13 @@ TensorId SyntheticBuilder::global_average(const Layer& layer) {
 }
 
 TensorId SyntheticBuilder::dense(const Layer& layer, int32_t units) {
-  const Tensor& tensor = graph_.tensors[layer.input];
-  const int32_t rows = tensor.shape[0];
-  return product(layer, OpKind::kFullyConnected, FullyConnectedOptions{},
-                 {units, checked_extent(tensor.elements() / rows)}, {rows, units});
+  return matrix_product(layer, graph_.tensors[layer.input].shape[0], units);
+}
+
+TensorId SyntheticBuilder::matrix_product(const Layer& layer, int32_t rows, int32_t columns) {
+  const int32_t depth = checked_extent(graph_.tensors[layer.input].elements() / rows);
+  return product(layer, OpKind::kFullyConnected, FullyConnectedOptions{}, {columns, depth},
+                 {rows, columns});
 }
 
 TensorId SyntheticBuilder::add(const Layer& layer, TensorId other) {

@@ -27,6 +27,7 @@ class SyntheticBuilder {
   TensorId pool(const Layer& layer, OpKind kind, Window window, Padding padding);
   TensorId global_average(const Layer& layer);
   TensorId dense(const Layer& layer, int32_t units);  // over all axes but the first
+  TensorId matrix_product(const Layer& layer, int32_t rows, int32_t columns);
   TensorId add(const Layer& layer, TensorId other);
 
   // Every result that no layer reads is an output.

@@ -185,7 +185,9 @@ class Reader {
     note_unused_cells(row, line);
     try {
       if (titles_ == &kMatrixColumns) {
-        builder_.dense({name, builder_.input(name + "/input", {n[0], n[2]})}, n[1]);
+        // With a batch axis, so that reports do not take the rows for so many samples.
+        builder_.matrix_product({name, builder_.input(name + "/input", {1, n[0], n[2]})}, n[0],
+                                n[1]);
       } else {
         add_convolution(name, n, line);
       }

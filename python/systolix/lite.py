@@ -13,10 +13,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._convert import Array, FilePath, Settings, to_array, to_content, to_feeds
+from ._convert import (
+    Array,
+    FilePath,
+    Rounding,
+    Settings,
+    import_options,
+    target_choice,
+    to_array,
+    to_content,
+    to_feeds,
+)
 from .errors import RunError, UserError
-from .model import Model, Rounding, graph_of
-from .session import Engine, engine_options, open_session
+from .session import Engine
 
 Details = dict[str, Any]
 
@@ -50,6 +59,9 @@ class Interpreter:
         experimental_preserve_all_tensors: bool = False,
         experimental_disable_delegate_clustering: bool = False,
         experimental_default_delegate_latest_features: bool = False,
+        experimental_compress_quantization_zero_points: bool = False,
+        experimental_disable_delegate_node_fusion: bool = False,
+        experimental_force_delegate_node_profiling: bool = False,
         *,
         engine: Engine | None = None,
         target: FilePath | None = None,
@@ -59,17 +71,22 @@ class Interpreter:
         if experimental_delegates:
             load_delegate(experimental_delegates)
         if model_path is not None and model_content is None:
-            self._bytes = _core.read_model(model_path)
+            self._content = _core.read_model(model_path)
         elif model_content is not None and model_path is None:
-            self._bytes = bytes(model_content)
+            self._content = to_content(model_content)
         else:
             raise UserError("give either `model_path` or `model_content`", "usage")
         default: Engine = "isa" if target or settings else "reference"
-        self._options = engine_options(engine or default, target, settings)
+        self._engine = _core.EngineChoice(engine or default, "", 0)
+        self._target = target_choice(target, settings)
+        self._target.check()
         self._rounding = rounding
         self._keeps_tensors = experimental_preserve_all_tensors
+        self.experimental_compress_quantization_zero_points = (
+            experimental_compress_quantization_zero_points
+        )
 
-        self._subgraphs = _core.describe(to_content(self._bytes))
+        self._subgraphs = _core.describe(self._content)
         self._tensors = self._subgraphs[0].tensors
         self._inputs = [port.tensor for port in self._subgraphs[0].inputs]
         self._outputs = [port.tensor for port in self._subgraphs[0].outputs]
@@ -77,16 +94,27 @@ class Interpreter:
         self._buffers: dict[int, Array] = {}  # of the inputs and outputs, once they are allocated
         self._last: _core.Execution | None = None
 
+    @property
+    def cycles(self) -> int:
+        """Of the last `invoke`: the estimate's on "isa", and 0 on the reference."""
+        return self._last.cycles if self._last else 0
+
+    def num_subgraphs(self) -> int:
+        return len(self._subgraphs)
+
     def allocate_tensors(self) -> None:
         """Reads the model with the inputs' shapes, and compiles it if the engine needs that."""
         if self._buffers:
             return
         shapes = [self._input_shapes[index] for index in self._inputs]
-        model = Model(self._bytes, shape=shapes, rounding=self._rounding)
-        self._graph = graph_of(model)
-        self._session = open_session(model, self._options, self._keeps_tensors)
+        self._graph = _core.import_model(self._content, import_options(shapes, (), self._rounding))
+        if self._engine.name == "reference":
+            self._session = _core.reference_session(self._graph, self._keeps_tensors)
+        else:
+            program = _core.compile(self._graph, self._target, "")
+            self._session = _core.program_session(program, self._engine, self._keeps_tensors)
         self._ports = self._session.inputs
-        self._tensors = _core.describe(to_content(self._bytes), self._graph)[0].tensors
+        self._tensors = _core.describe(self._content, self._graph)[0].tensors
         for index in self._inputs + self._outputs:
             self._buffers[index] = np.zeros(self._tensors[index].shape, self._tensors[index].type)
 
@@ -115,8 +143,30 @@ class Interpreter:
         return [self._details(index) for index in self._outputs]
 
     def get_tensor_details(self, subgraph_index: int = 0) -> list[Details]:
-        _check_subgraph(subgraph_index)
-        return [self._details(index) for index in range(len(self._tensors))]
+        if not 0 <= subgraph_index < self.num_subgraphs():
+            raise UserError(f"the model has no subgraph {subgraph_index}", "usage")
+        if subgraph_index == 0:
+            return [self._details(index) for index in range(len(self._tensors))]
+        tensors = self._subgraphs[subgraph_index].tensors
+        return [_details_of(tensor, index, tensor.shape) for index, tensor in enumerate(tensors)]
+
+    def _get_ops_details(self) -> list[Details]:
+        """Private in LiteRT too, but the only way that it has to list a model's operators."""
+
+        def types(indices: list[int]) -> list[Any]:
+            return [_dtype_of(self._tensors[index]) for index in indices if index != -1]
+
+        return [
+            {
+                "index": index,
+                "op_name": op.name,
+                "inputs": np.array(op.inputs, np.int32),
+                "outputs": np.array(op.outputs, np.int32),
+                "operand_types": types(op.inputs),
+                "result_types": types(op.outputs),
+            }
+            for index, op in enumerate(self._subgraphs[0].operators)
+        ]
 
     def set_tensor(self, tensor_index: int, value: ArrayLike) -> None:
         """Copies an input, which must have its tensor's type and shape."""
@@ -134,7 +184,8 @@ class Interpreter:
 
     def get_tensor(self, tensor_index: int, subgraph_index: int = 0) -> Array:
         """A copy of an input, an output, a constant or, if all are preserved, any other tensor."""
-        _check_subgraph(subgraph_index)
+        if subgraph_index != 0:
+            raise UserError("Systolix runs only the first subgraph", "usage")
         return self._buffer(tensor_index).copy()
 
     def tensor(self, tensor_index: int) -> Callable[[], Array]:
@@ -144,7 +195,8 @@ class Interpreter:
     def invoke(self) -> None:
         if not self._buffers:
             raise RunError("call allocate_tensors() before invoke()", "usage")
-        inputs = dict(enumerate(self._buffers[index] for index in self._inputs))
+        # Copies, since a tensor that is kept may share its bytes with an input.
+        inputs = dict(enumerate(self._buffers[index].copy() for index in self._inputs))
         self._last = self._session.run(to_feeds(self._ports, inputs))
         for index, value in zip(self._outputs, self._last.outputs, strict=True):
             self._buffers[index][...] = to_array(value)
@@ -194,27 +246,29 @@ class Interpreter:
 
     def _details(self, index: int) -> Details:
         tensor = self._tensors[index]
-        scales, zero_points = tensor.quantization.scales, tensor.quantization.zero_points
-        shape = self._input_shapes.get(index, tensor.shape)
-        return {
-            "name": tensor.name,
-            "index": index,
-            "shape": np.array(shape, np.int32),
-            "shape_signature": np.array(tensor.signature or shape, np.int32),
-            "dtype": np.sctypeDict.get(tensor.type, np.object_),
-            "quantization": (scales[0], zero_points[0]) if len(scales) == 1 else (0.0, 0),
-            "quantization_parameters": {
-                "scales": np.array(scales, np.float32),
-                "zero_points": np.array(zero_points, np.int32),
-                "quantized_dimension": tensor.quantization.axis,
-            },
-            "sparsity_parameters": {},
-        }
+        return _details_of(tensor, index, self._input_shapes.get(index, tensor.shape))
 
 
-def _check_subgraph(index: int) -> None:
-    if index != 0:
-        raise UserError("Systolix runs only the first subgraph", "usage")
+def _dtype_of(tensor: _core.TensorDescription) -> Any:
+    return np.sctypeDict.get(tensor.type, np.object_)
+
+
+def _details_of(tensor: _core.TensorDescription, index: int, shape: Sequence[int]) -> Details:
+    scales, zero_points = tensor.quantization.scales, tensor.quantization.zero_points
+    return {
+        "name": tensor.name,
+        "index": index,
+        "shape": np.array(shape, np.int32),
+        "shape_signature": np.array(tensor.signature or shape, np.int32),
+        "dtype": _dtype_of(tensor),
+        "quantization": (scales[0], zero_points[0]) if len(scales) == 1 else (0.0, 0),
+        "quantization_parameters": {
+            "scales": np.array(scales, np.float32),
+            "zero_points": np.array(zero_points, np.int32),
+            "quantized_dimension": tensor.quantization.axis,
+        },
+        "sparsity_parameters": {},
+    }
 
 
 def _by_name(ports: Sequence[_core.Port]) -> dict[str, int]:

@@ -1,18 +1,27 @@
 """Models, and the programs that they compile to."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
 from . import _core
-from ._convert import Content, FilePath, Settings, options_for, to_content
+from ._convert import (
+    Content,
+    FilePath,
+    Rounding,
+    Settings,
+    Shapes,
+    Tensors,
+    import_options,
+    target_choice,
+    to_content,
+)
 from .errors import UserError
 
-Shapes = Sequence[int] | Sequence[Sequence[int]] | Mapping[str, Sequence[int]]
-Rounding = Literal["double", "litert"]
+_HEADER_BYTES = 16  # enough to tell a program from a model
 
 
 @dataclass(frozen=True)
@@ -34,15 +43,6 @@ def to_tensors(ports: Sequence[_core.Tensor]) -> list[Tensor]:
     return [one(port) for port in ports]
 
 
-def _shape_options(shapes: Shapes) -> list[str]:
-    def text(shape: Any) -> str:
-        return ",".join(map(str, shape))
-
-    if isinstance(shapes, Mapping):
-        return [f"{name}={text(shape)}" for name, shape in shapes.items()]
-    return [text(s) for s in shapes] if all(np.ndim(s) for s in shapes) else [text(shapes)]
-
-
 class Model:
     """A .tflite file or its bytes, a layer list or a topology, read and checked.
 
@@ -55,16 +55,12 @@ class Model:
         source: FilePath | Content,
         *,
         shape: Shapes | None = None,
-        cut_at: str | int | Sequence[str | int] = (),
+        cut_at: Tensors = (),
         rounding: Rounding | None = None,
     ) -> None:
-        options = _core.Options()
-        options.shapes = [] if shape is None else _shape_options(shape)
-        options.cut_at = list(map(str, [cut_at] if isinstance(cut_at, str | int) else cut_at))
-        options.rounding = rounding or ""
+        options = import_options(shape, cut_at, rounding)
         if isinstance(source, str | os.PathLike):
-            options.file = source
-            self._graph = _core.load_graph(options)
+            self._graph = _core.load_graph(source, options)
         else:
             self._graph = _core.import_model(to_content(source), options)
         self.inputs = to_tensors(self._graph.inputs)
@@ -85,9 +81,7 @@ class Program:
         """Reads a .sxb file, or its bytes."""
         if not isinstance(source, str | os.PathLike):
             return cls(_core.deserialize(to_content(source)))
-        options = _core.Options()
-        options.file = source
-        return cls(_core.load_program(options))
+        return cls(_core.load_program(source))
 
     def save(self, path: FilePath) -> None:
         """Writes a .sxb file, whole or not at all."""
@@ -107,20 +101,25 @@ def graph_of(model: Source) -> _core.Graph:
     return (model if isinstance(model, Model) else Model(model))._graph
 
 
-def program_of(source: Source, options: _core.Options) -> _core.Program:
-    if isinstance(source, Content) and _core.is_program(to_content(source)):
+def program_of(source: Source, target: _core.TargetChoice) -> _core.Program:
+    if isinstance(source, str | os.PathLike):
+        return _core.load_or_compile(source, target)
+    if isinstance(source, Content) and _core.is_program(to_content(source[:_HEADER_BYTES])):
         source = Program.load(source)
-    if isinstance(source, Program):
-        changes = options.target or options.overrides
-        return _core.retarget(source._program, options) if changes else source._program
-    if not isinstance(source, str | os.PathLike):
-        return _core.compile(graph_of(source), options)
-    options.file = source
-    return _core.load_or_compile(options)
+    if not isinstance(source, Program):
+        return _core.compile(graph_of(source), target, "")
+    return _core.retarget(source._program, target) if target.is_given() else source._program
 
 
 def compile(
-    model: ModelSource, *, target: FilePath | None = None, settings: Settings | None = None
+    model: ModelSource,
+    *,
+    target: FilePath | None = None,
+    settings: Settings | None = None,
+    dump_ir: FilePath | None = None,
 ) -> Program:
-    """`target` is a preset or a YAML file, and `settings` change its keys: {"array.rows": 8}."""
-    return Program(_core.compile(graph_of(model), options_for(target, settings)))
+    """`target` is a preset or a YAML file, and `settings` change its keys: {"array.rows": 8}.
+
+    `dump_ir` is a folder that gets a text file for each stage of the compiler.
+    """
+    return Program(_core.compile(graph_of(model), target_choice(target, settings), dump_ir or ""))

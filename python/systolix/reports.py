@@ -1,14 +1,25 @@
-"""Estimates and verification. The results are what the commands print with --json."""
+"""What a model holds, and where its cycles go. Each dict is what the command prints with --json."""
 
 import json
 import os
-from typing import Any, Literal, TypedDict, cast
+from pathlib import Path
+from typing import Any, TypedDict, cast
 
 from . import _core
-from ._convert import FilePath, Inputs, Settings, options_for, to_feeds
-from .errors import UserError
-from .model import ModelSource, Source, graph_of, program_of
-from .session import engine_options
+from ._convert import (
+    Content,
+    FilePath,
+    Rounding,
+    Settings,
+    Shapes,
+    Tensors,
+    import_options,
+    path_of,
+    target_choice,
+    to_content,
+)
+from .model import Source, program_of
+from .page import Page
 
 
 class Estimate(TypedDict):
@@ -23,45 +34,41 @@ class Estimate(TypedDict):
     layers: list[dict[str, Any]]
 
 
-class Verification(TypedDict):
+class Inspection(TypedDict):
     """The main keys."""
 
-    cycles: int
-    estimated_cycles: int
-    comparisons: list[dict[str, Any]]
+    compiles: bool
+    refusal: str
+    operator_totals: dict[str, dict[str, Any]]
+    subgraphs: list[dict[str, Any]]
 
 
 def estimate(
     source: Source, *, target: FilePath | None = None, settings: Settings | None = None
 ) -> Estimate:
     """Counts cycles exactly, by layer, without simulating data."""
-    report = _core.estimate(program_of(source, options_for(target, settings)))
-    return cast(Estimate, json.loads(report))
+    program = program_of(source, target_choice(target, settings))
+    return cast(Estimate, json.loads(_core.estimate(program)))
 
 
-def verify(
-    model: ModelSource,
-    inputs: Inputs | None = None,
+def report(
+    source: Source, *, target: FilePath | None = None, settings: Settings | None = None
+) -> Page:
+    """The estimate as a page of charts."""
+    program = program_of(source, target_choice(target, settings))
+    return Page(_core.estimate_page(program, Path(path_of(source)).name or "Estimate"))
+
+
+def inspect(
+    model: FilePath | Content,
     *,
-    engine: Literal["isa", "rtl", "systemc"] = "rtl",
-    target: FilePath | None = None,
-    settings: Settings | None = None,
-    seed: int = 0,
-    rtl: FilePath | None = None,
-    stalls: int = 0,
-    check_cycles: bool = False,
-) -> Verification:
-    """Compares an engine with the reference, on `inputs` or on random ones from `seed`.
-
-    A difference is a `RunError` that names the first wrong operator and element.
-    """
-    if not (0 <= seed < 2**32 and 0 <= stalls < 2**31):
-        raise UserError("`seed` must be from 0 to 2**32 - 1, and `stalls` to 2**31 - 1", "usage")
-    options = engine_options(engine, target, settings)
-    options.seed = seed
-    options.rtl = os.fspath(rtl or "")
-    options.stalls = stalls
-    options.check_cycles = check_cycles
-    graph = graph_of(model)
-    feeds = None if inputs is None else to_feeds(graph.inputs, inputs)
-    return cast(Verification, json.loads(_core.verify(graph, feeds, options)))
+    shape: Shapes | None = None,
+    cut_at: Tensors = (),
+    rounding: Rounding | None = None,
+) -> Inspection:
+    """Lists any .tflite model's operators and tensors, and where each runs or why it cannot."""
+    content = _core.read_model(model) if isinstance(model, str | os.PathLike) else to_content(model)
+    found = _core.inspect(
+        content, path_of(model) or "model", import_options(shape, cut_at, rounding)
+    )
+    return cast(Inspection, json.loads(found)["models"][0])

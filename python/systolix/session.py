@@ -3,27 +3,22 @@
 from typing import Literal
 
 from . import _core
-from ._convert import Array, FilePath, Inputs, Settings, options_for, to_array, to_feeds
+from ._convert import Array, FilePath, Inputs, Settings, target_choice, to_array, to_feeds
 from .model import Source, graph_of, program_of, to_tensors
 
 Engine = Literal["reference", "isa", "rtl", "systemc"]
 
 
-def engine_options(
-    engine: Engine, target: FilePath | None, settings: Settings | None
-) -> _core.Options:
-    options = options_for(target, settings)
-    options.engine = engine
-    _core.check_options(options)
-    return options
-
-
 def open_session(
-    source: Source, options: _core.Options, keeps_tensors: bool = False
+    source: Source,
+    engine: _core.EngineChoice,
+    target: _core.TargetChoice,
+    keeps_tensors: bool = False,
 ) -> _core.Session:
-    if options.engine == "reference":
-        return _core.reference_session(graph_of(source), keeps_tensors)
-    return _core.program_session(program_of(source, options), options, keeps_tensors)
+    if engine.name != "reference":
+        return _core.program_session(program_of(source, target), engine, keeps_tensors)
+    target.check()  # it has no effect, but a mistake in it is still reported
+    return _core.reference_session(graph_of(source), keeps_tensors)
 
 
 class Session:
@@ -37,7 +32,8 @@ class Session:
         target: FilePath | None = None,
         settings: Settings | None = None,
     ) -> None:
-        self._attach(open_session(source, engine_options(engine, target, settings)))
+        chosen = _core.EngineChoice(engine, "", 0)
+        self._attach(open_session(source, chosen, target_choice(target, settings)))
 
     def _attach(self, session: _core.Session) -> None:
         self._session = session

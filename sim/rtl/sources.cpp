@@ -19,15 +19,22 @@ void check_name(const std::filesystem::path& file) {
   }
 }
 
-std::vector<SourceFile> read_rtl(const std::filesystem::path& folder) {
-  std::vector<SourceFile> files;
+auto rank(const SourceFile& file) {
+  return std::tuple(file.name != "sx_isa_pkg.sv", !file.name.ends_with("_pkg.sv"), file.name);
+}
+
+}  // namespace
+
+std::vector<std::filesystem::path> rtl_files_in(std::filesystem::path folder) {
+  if (folder.empty()) return {};
   std::error_code error;
-  for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
-    const std::filesystem::path& path = entry.path();
+  if (is_directory(folder / "rtl", error)) folder /= "rtl";  // as in an export
+  std::vector<std::filesystem::path> files;
+  for (const std::filesystem::path& path : std::filesystem::directory_iterator(folder, error)) {
     // Editors leave hidden files, such as locks, that end in .sv too.
     if (path.extension() == ".sv" && !path.filename().string().starts_with('.')) {
       check_name(path);
-      files.push_back({path.filename(), read_text_file(path)});
+      files.push_back(path);
     }
   }
   if (files.empty()) {
@@ -37,17 +44,11 @@ std::vector<SourceFile> read_rtl(const std::filesystem::path& folder) {
   return files;
 }
 
-auto rank(const SourceFile& file) {
-  return std::tuple(file.name != "sx_isa_pkg.sv", !file.name.ends_with("_pkg.sv"), file.name);
-}
-
-}  // namespace
-
 std::vector<SourceFile> rtl_sources(const std::filesystem::path& folder) {
-  std::error_code error;
-  const bool is_export = is_directory(folder / "rtl", error);
-  std::vector<SourceFile> files =
-      folder.empty() ? embedded_rtl() : read_rtl(is_export ? folder / "rtl" : folder);
+  std::vector<SourceFile> files = folder.empty() ? embedded_rtl() : std::vector<SourceFile>();
+  for (const std::filesystem::path& path : rtl_files_in(folder)) {
+    files.push_back({path.filename(), read_text_file(path)});
+  }
   std::sort(files.begin(), files.end(),
             [](const SourceFile& a, const SourceFile& b) { return rank(a) < rank(b); });
   return files;

@@ -14,6 +14,9 @@ namespace systolix {
 std::vector<SourceFile> embedded_rtl();
 std::vector<SourceFile> embedded_verilator_glue();
 
+// The .sv files of a user's copy of the RTL; none if `folder` is empty. Code: "no-rtl".
+std::vector<std::filesystem::path> rtl_files_in(std::filesystem::path folder);
+
 // The RTL in an order that tools accept, which puts packages first: from `folder`, or the embedded
 // files if that is empty.
 std::vector<SourceFile> rtl_sources(const std::filesystem::path& folder = {});

@@ -113,13 +113,8 @@ Execution Session::watch(std::span<const Value> values, TensorWatcher& watcher,
 
 Execution Session::run_batch(std::span<const Feed> feeds, const ShareDone& progress) const {
   check_input_count(inputs(), feeds.size());
-  const auto sample = [&](size_t index) {
-    std::vector<Value> values;
-    for (const Feed& feed : feeds) values.push_back(feed.at(index));
-    return values;
-  };
   const std::optional<size_t> samples = count_samples(feeds);
-  if (!samples) return run(sample(0), progress);
+  if (!samples) return run(sample_of(feeds, 0), progress);
 
   std::vector<std::vector<uint8_t>> stacks;
   for (const ProgramTensor& output : outputs()) stacks.emplace_back(*samples * output.byte_size());
@@ -127,9 +122,10 @@ Execution Session::run_batch(std::span<const Feed> feeds, const ShareDone& progr
   BatchProgress batch(progress, *samples);
   const auto run_sample = [&](size_t index) {
     const ShareDone report = [&](double share) { batch.update(index, share); };
+    const std::vector<Value> sample = sample_of(feeds, index);
     // Only the first sample's tensors can be wanted.
-    Execution execution = index == 0 ? run(sample(index), report)
-                                     : state_->runner->run(sample(index), nullptr, report);
+    Execution execution =
+        index == 0 ? run(sample, report) : state_->runner->run(sample, nullptr, report);
     for (size_t k = 0; k < stacks.size(); ++k) {
       const Bytes& bytes = execution.outputs[k].bytes;
       std::copy(bytes.begin(), bytes.end(), stacks[k].data() + index * bytes.size());

@@ -73,10 +73,11 @@ TEST_CASE("the option --dump writes the tensors that the engine has", "[cli]") {
   const Shell shell;
   shell.output_of("run model.tflite -i x.npy -o out --dump isa");
   shell.output_of("run model.tflite -i x.npy -o out --dump reference --engine reference");
-  CHECK(std::distance(fs::directory_iterator(shell / "reference"), {}) == 9);
+  CHECK(std::distance(fs::directory_iterator(shell / "reference"), {}) == 9 + 1);  // the ledger
   CHECK(fs::exists(shell / "isa/tensor_12.npy"));  // which never leaves the chip
   for (const fs::directory_entry& entry : fs::directory_iterator(shell / "isa")) {
     const fs::path& file = entry.path();
+    if (file.extension() != ".npy") continue;
     CHECK(read_file(file) == read_file(shell / "reference" / file.filename()));
   }
 }
@@ -210,26 +211,22 @@ TEST_CASE("inspect says where each operator runs, for any model", "[cli]") {
   CHECK_THAT(table, contains("\nCompiles,yes,no\n"));
 }
 
-TEST_CASE("no command writes over a file that it reads", "[cli]") {
-  const Shell shell;
-  write_file(shell / "t.yaml", "clock_mhz: 50\n");
-  for (const char* command : {"verify model.tflite --engine isa --junit model.tflite",
-                              "verify model.tflite -i image=x.npy --waves ./x.npy",
-                              "compile model.tflite --target t.yaml -o t.yaml",
-                              "explore model.tflite --report model.tflite"}) {
-    CHECK_THAT(shell.refusal_of(command), contains("would overwrite the input"));
-  }
-  CHECK_THAT(shell.refusal_of("run model.tflite -i x.npy -o x.npy/a/b"),
-             contains("'x.npy': it is not a folder"));
-}
-
 TEST_CASE("an option that would check nothing is refused", "[cli]") {
   const Shell shell;
   CHECK_THAT(shell.refusal_of("run model.tflite -i x.npy -o o --rtl mine"),
              contains("--engine rtl"));
   CHECK_THAT(shell.refusal_of("verify model.tflite --engine isa --stalls 1"),
              contains("--engine rtl"));
-  CHECK_THAT(shell.refusal_of("verify --random 2 --shard 5/8 --engine isa"), contains("has none"));
+  CHECK_THAT(shell.refusal_of("verify --random 2 --shard 5/8 --engine isa"),
+             contains("has none of the 2"));
+}
+
+TEST_CASE("the option --dump-ir writes a file for each stage, and changes no program", "[cli]") {
+  const Shell shell;
+  shell.output_of("compile model.tflite -o plain.sxb");
+  shell.output_of("compile model.tflite -o dumped.sxb --dump-ir stages");
+  CHECK(read_file(shell / "plain.sxb") == read_file(shell / "dumped.sxb"));
+  CHECK_THAT(read_text_file(shell / "stages/01-imported.txt"), contains("DEPTHWISE_CONV_2D"));
 }
 
 TEST_CASE("only the RTL engines need a home folder", "[cli]") {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "core/isa/target_file.h"
 #include "core/support/file.h"
 #include "tests/cli/shell.h"
 
@@ -94,6 +95,38 @@ TEST_CASE("a browser draws the report and sorts its table", "[cli][.full]") {
   CHECK_THAT(finish.out.substr(0, 1000),
              contains(fmt::format("<title>4 0 true 501 {}</title>",
                                   std::string_view(kHostileName).size())));
+}
+
+TEST_CASE("every report says when a target does not fit its part", "[cli]") {
+  const Shell shell;
+  const std::string too_big = " model.tflite --set part=xc7z020";
+  const std::string why = "does not fit its part, the xc7z020: it needs 353 DSPs of 220";
+  CHECK_THAT(shell.output_of("compile -o p.sxb" + too_big), contains(why));
+  CHECK_THAT(shell.output_of("estimate --report r.html" + too_big), contains(why));
+  CHECK_THAT(read_text_file(shell / "r.html"), contains(why));
+  CHECK_THAT(shell.run("estimate --csv" + too_big).err, contains(why));
+
+  const auto fits = [&](const std::string& arguments) {
+    return nlohmann::json::parse(shell.output_of("estimate --json " + arguments))["fits"];
+  };
+  CHECK(fits(too_big) == false);
+  CHECK(fits("model.tflite --set part=my-asic").is_null());
+  for (const std::string& preset : preset_names()) {
+    CHECK(fits("model.tflite --target " + preset) == true);
+  }
+}
+
+TEST_CASE("a rate counts images, and not batches", "[cli]") {
+  const Shell shell;
+  write_file(shell / "matrix.csv", "Layer, M, N, K\nprojection, 64, 32, 16\n");
+  for (const auto& [model, batch] : {std::pair<std::string, int>("model.tflite", 1),
+                                     {"model.tflite --shape 4,32,32,1", 4},
+                                     {"matrix.csv", 1}}) {
+    const auto report = nlohmann::json::parse(shell.output_of("estimate --json " + model));
+    CHECK(report["inferences_per_second"] == 1000 * batch / report["milliseconds"].get<double>());
+  }
+  CHECK_THAT(shell.output_of("estimate model.tflite --shape 4,32,32,1"),
+             contains("for a batch of 4"));
 }
 
 }  // namespace systolix

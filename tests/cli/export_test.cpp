@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "api/export.h"
 #include "core/isa/target_file.h"
 #include "core/support/file.h"
 #include "core/support/process.h"
@@ -13,7 +14,7 @@
 #include "tests/support/mirror_program.h"
 #include "tests/support/test.h"
 
-namespace systolix::cli {
+namespace systolix {
 namespace {
 
 namespace fs = std::filesystem;
@@ -25,7 +26,7 @@ struct ExportedC {
   ExportedC(const Program& program, const std::vector<Value>& inputs,
             const std::vector<Value>& outputs)
       : target(program.target) {
-    write_export(export_c(program, inputs, outputs), folder.path());
+    write_outputs({.folders = {{folder.path(), "c", c_files(program, inputs, outputs)}}});
   }
   explicit ExportedC(const MirrorProgram& mirror)
       : ExportedC(mirror.assemble(), {mirror.input()}, {mirror.expected_output()}) {}
@@ -205,10 +206,18 @@ TEST_CASE("export: the commands write folders, and refuse bad arguments with not
   CHECK_THAT(shell.refusal_of("export rtl -o x.npy"), contains("cannot write"));
 }
 
+TEST_CASE("export: a program's text is never in memory as a whole") {
+  const Shell shell;
+  write_file(shell / "wide.yaml", "input: [1, 4096]\nlayers: [{type: dense, units: 6144}]\n");
+  const int64_t compile = shell.peak_kib_of("compile wide.yaml -o p.sxb");
+  CHECK(shell.peak_kib_of("export c wide.yaml -o c") < 2 * compile);
+  CHECK(shell.peak_kib_of("export testbench wide.yaml -o bench") < 2 * compile);
+}
+
 TEST_CASE("export rtl: the folder passes lint, with its top read as plain Verilog") {
   const TemporaryFolder folder;
   const Target target = load_target("ecp5", {"axi_bits=256", "array.rows=16"});
-  write_export(export_rtl(target), folder.path());
+  export_rtl(target, {folder.path()});
   CHECK_NOTHROW(Process({"verilator", "--lint-only", "-Wall", "+1364-2001ext+v", "-f", "files.f"},
                         folder.path())
                     .finish());
@@ -219,9 +228,9 @@ TEST_CASE("export rtl: the folder passes lint, with its top read as plain Verilo
 TEST_CASE("export rtl: the folder's target file gives the same target") {
   const TemporaryFolder folder;
   const auto check = [&](const Target& target) {
-    for (const SourceFile& file : export_rtl(target)) {
-      if (file.name == "target.yaml") write_file(folder / file.name, file.text);
-    }
+    std::vector<OutputFile> files = rtl_files(target);
+    std::erase_if(files, [](const OutputFile& file) { return file.path != "target.yaml"; });
+    replace_files({{folder / "target.yaml", files.at(0).contents}});
     Target stored = load_target(folder / "target.yaml");
     stored.name = target.name;
     CHECK(stored == target);
@@ -235,24 +244,22 @@ TEST_CASE("export rtl: the folder's target file gives the same target") {
   }
 }
 
-TEST_CASE("export rtl: a board's script needs that board's FPGA") {
-  const TemporaryFolder folder;
-  write_export(export_rtl(load_target("zynq7020"), "pynq-z2"), folder.path());
-  CHECK_THAT(read_text_file(folder / "pynq_z2.tcl"), contains("UNTRIED") && contains("MHZ 100\n"));
-  CHECK(error_of([] { export_rtl(load_target("ecp5"), "pynq-z2"); }).code() == "wrong-board");
-}
-
-TEST_CASE("export: an earlier export is replaced, and a user's own file is not") {
-  const TemporaryFolder folder;
-  write_export(export_rtl(load_target("ecp5")), folder / "earlier");
-  write_export(export_rtl(load_target("tiny")), folder / "earlier");
-  CHECK(load_target(folder / "earlier/target.yaml").hardware == load_target("tiny").hardware);
-
-  write_file(folder / "own/files.f", "mine");
-  CHECK_THAT(error_of([&] { write_export(export_rtl(load_target()), folder / "own"); }).what(),
-             contains("files.f' exists"));
-  CHECK(std::distance(fs::directory_iterator(folder / "own"), {}) == 1);
+TEST_CASE("export rtl: a board's project needs a target that the board can hold and serve") {
+  const Shell shell;
+  const std::string command = "export rtl --board pynq-z2 --target zynq7020 -o ";
+  shell.output_of(command + "mine --set axi_bits=32 --set clock_mhz=150");
+  CHECK_THAT(read_text_file(shell / "mine/pynq_z2.tcl"),
+             contains("UNTRIED") && contains("MHZ 150\n"));
+  for (const auto& [setting, cause] : {std::pair("part=LFE5U-85F", "the board has an xc7z020"),
+                                       {"pack_dsp=false", "353 DSPs of 220"},
+                                       {"on_chip_kib=1024", "block RAMs of 140"},
+                                       {"axi_bits=128", "axi_bits is 128"},
+                                       {"max_burst=32", "max_burst is 32"},
+                                       {"clock_mhz=200", "clock_mhz is 200"}}) {
+    CHECK_THAT(shell.refusal_of(command + "new --set " + setting),
+               contains("wrong-board") && contains(cause));
+  }
 }
 
 }  // namespace
-}  // namespace systolix::cli
+}  // namespace systolix

@@ -8,7 +8,7 @@
 #include "tests/cli/shell.h"
 #include "tests/support/fixtures.h"
 
-namespace systolix::cli {
+namespace systolix {
 namespace {
 
 namespace fs = std::filesystem;
@@ -120,4 +120,4 @@ TEST_CASE("a folder and a stack run sample by sample", "[cli]") {
   CHECK_THAT(shell.refusal_of("run model.tflite -i folder -o o"), contains("c.bin"));
 }
 
-}  // namespace systolix::cli
+}  // namespace systolix

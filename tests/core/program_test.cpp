@@ -14,8 +14,14 @@
 namespace systolix {
 namespace {
 
-ProgramTensor in_scratch(const Tensor& tensor) {
-  return {tensor.name, "", kNoModelTensor, tensor.type, tensor.shape, tensor.quantization};
+std::vector<ProgramTensor> in_scratch(const Graph& graph, const std::vector<Port>& ports) {
+  std::vector<ProgramTensor> tensors;
+  for (const Port& port : ports) {
+    const Tensor& tensor = graph.tensors[port.tensor];
+    tensors.push_back(
+        {tensor.name, "", kNoModelTensor, tensor.type, tensor.shape, tensor.quantization});
+  }
+  return tensors;
 }
 
 // One with something in every part of the format.
@@ -32,9 +38,8 @@ Program sample_program() {
   segment.probes.push_back({3, DataType::kInt8, {2, 3}, 1, 100, 1, {{2, 3, -5}, {2, 1, 1}}});
 
   const Graph graph = fixture("SOFTMAX").import();
-  program.steps.emplace_back(HostStep{graph,
-                                      {in_scratch(graph.tensors[graph.inputs[0].tensor])},
-                                      {in_scratch(graph.tensors[graph.outputs[0].tensor])}});
+  program.steps.emplace_back(
+      HostStep{graph, in_scratch(graph, graph.inputs), in_scratch(graph, graph.outputs)});
   program.constants.resize(program.constants.size() + 64, 7);
   program.steps.emplace_back(
       append_streams(program.constants, {{}, {{}}, {}}, program.target.hardware));
@@ -70,7 +75,8 @@ TEST_CASE("a stored program loads as it was", "[core]") {
   CHECK(loaded.layers == program.layers);
   CHECK(loaded.host_macs == program.host_macs);
   CHECK(*loaded.segments()[0] == *program.segments()[0]);
-  CHECK(loaded.host_operators() == std::vector<std::string>{"SOFTMAX"});
+  CHECK(loaded.host_operators().at(0) == "SOFTMAX");
+  CHECK(loaded.host_operators() == program.host_operators());
   CHECK(serialize_program(loaded) == serialize_program(program));
 }
 

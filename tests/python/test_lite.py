@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from conftest import IS_TRIANGLE, SHAPES, TRIANGLE
-from systolix import lite
+from systolix import estimate, lite
 
 
 def evaluate(interpreter, inputs):
@@ -30,6 +30,31 @@ def test_models_of_every_operator_give_tflites_results(cases):
 def test_every_engine_serves(engine):
     interpreter = lite.Interpreter(str(SHAPES), engine=engine, target="tiny")
     assert evaluate(interpreter, [TRIANGLE])[0].tolist() == IS_TRIANGLE
+    cycles = 0 if engine == "reference" else estimate(SHAPES, target="tiny")["cycles"]
+    assert interpreter.cycles == cycles
+
+
+def test_it_has_the_calls_and_keywords_of_current_litert():
+    interpreter = lite.Interpreter(
+        SHAPES,
+        experimental_compress_quantization_zero_points=True,
+        experimental_disable_delegate_node_fusion=True,
+        experimental_force_delegate_node_profiling=True,
+    )
+    assert interpreter.num_subgraphs() == 1
+    np.testing.assert_equal(
+        interpreter._get_ops_details()[-1],
+        {
+            "index": 7,
+            "op_name": "SOFTMAX",
+            "inputs": [18],
+            "outputs": [19],
+            "operand_types": [np.int8],
+            "result_types": [np.int8],
+        },
+    )
+    with pytest.raises(ValueError, match="no subgraph 1"):
+        interpreter.get_tensor_details(1)
 
 
 def test_details_have_tflites_form():
@@ -120,5 +145,10 @@ def test_the_calls_agree_with_tensorflows_own(cases):
         stored = ours.get_tensor_details()
         np.testing.assert_equal(stored, theirs.get_tensor_details()[: len(stored)])
         np.testing.assert_equal(evaluate(ours, case.inputs), evaluate(theirs, case.inputs))
-        for call in ("get_input_details", "get_output_details", "get_signature_list"):
+        for call in (
+            "get_input_details",
+            "get_output_details",
+            "get_signature_list",
+            "_get_ops_details",
+        ):
             np.testing.assert_equal(getattr(ours, call)(), getattr(theirs, call)())
