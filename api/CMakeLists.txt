@@ -7,7 +7,7 @@ find_package(ZLIB REQUIRED)
 add_library(systolix_api
   choices.cpp
   compile.cpp
-  dump_ir.cpp
+  compile_to_files.cpp
   explore.cpp
   export.cpp
   inspect.cpp

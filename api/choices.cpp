@@ -4,8 +4,14 @@
 
 #include "core/isa/target_file.h"
 #include "core/support/error.h"
+#include "sim/rtl/sources.h"
 
 namespace systolix {
+namespace {
+
+bool has_rtl(Engine engine) { return engine == Engine::kRtl || engine == Engine::kSystemc; }
+
+}  // namespace
 
 Target TargetChoice::load() const { return load_target(name.empty() ? "default" : name, settings); }
 
@@ -14,8 +20,7 @@ std::filesystem::path TargetChoice::file() const {
 }
 
 RtlOptions EngineChoice::rtl_options() const {
-  const bool has_rtl = engine == Engine::kRtl || engine == Engine::kSystemc;
-  if (!has_rtl && (!rtl.empty() || stalls != 0)) {
+  if (!has_rtl(engine) && (!rtl.empty() || stalls != 0)) {
     fail("usage",
          "EngineChoice::rtl and EngineChoice::stalls need EngineChoice::engine rtl or systemc, "
          "not {}",
@@ -25,6 +30,10 @@ RtlOptions EngineChoice::rtl_options() const {
   if (!rtl.empty()) options.sources = rtl;
   if (stalls != 0) options.stall_seed = stalls;
   return options;
+}
+
+Paths EngineChoice::files() const {
+  return has_rtl(engine) ? rtl_files_in(rtl_options().sources) : Paths();
 }
 
 }  // namespace systolix

@@ -28,6 +28,9 @@ struct EngineChoice {
 
   // With the environment's, for whatever is not chosen here. Code: "usage".
   RtlOptions rtl_options() const;
+
+  // The sources that the engine reads, if it simulates an edited copy.
+  Paths files() const;
 };
 
 // A folder of sources, which its user may go on to edit.

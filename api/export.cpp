@@ -13,8 +13,13 @@ ExportReport write_export(const char* kind, std::vector<OutputFile> files,
   if (folder.path.empty()) fail("usage", "an export needs a folder");
   ExportReport report{folder.path, {}};
   for (const OutputFile& file : files) report.files.push_back(file.path);
-  write_outputs({.folders = {{folder.path, kind, std::move(files), folder.edits()}},
-                 .files_read = folder.files_read});
+  Outputs outputs{.folders = {{folder.path, kind, std::move(files), folder.edits()}},
+                  .files_read = folder.files_read};
+  // An export of another kind is in the way, since each has a README.md. If forced, all of it goes.
+  for (const std::string other : {"rtl", "c", "testbench"}) {
+    if (folder.force && other != kind) outputs.folders.push_back({folder.path, other, {}});
+  }
+  write_outputs(outputs);
   return report;
 }
 

@@ -7,7 +7,6 @@
 #include "core/support/error.h"
 #include "reports/estimate/estimate.h"
 #include "runtime/npy.h"
-#include "sim/rtl/sources.h"
 
 namespace systolix {
 namespace {
@@ -33,7 +32,7 @@ class RunOutputs {
  public:
   RunOutputs(const RunOptions& options, size_t outputs, Paths files_read)
       : results_{options.folder, kRunJob, {}},
-        dump_{options.dump, kRunJob, {}},
+        dump_{options.dump, kDumpJob, {}},
         trace_{options.trace, {}},
         files_read_(std::move(files_read)) {
     for (size_t k = 0; k < outputs; ++k) {
@@ -55,7 +54,11 @@ class RunOutputs {
   void write() const { write_outputs(all()); }
 
  private:
-  Outputs all() const { return {{trace_}, {results_, dump_}, files_read_}; }
+  Outputs all() const {
+    const OutputFolder earlier_dump{
+        results_.path, kDumpJob, {}};  // would not match the new outputs
+    return {{trace_}, {results_, dump_, earlier_dump}, files_read_};
+  }
 
   OutputFolder results_;
   OutputFolder dump_;
@@ -64,7 +67,7 @@ class RunOutputs {
 };
 
 Paths files_read(const fs::path& file, const RunOptions& options, const Samples& samples) {
-  Paths files = rtl_files_in(options.engine.rtl);
+  Paths files = options.engine.files();
   files.insert(files.end(), {file, options.target.file(), options.labels});
   files.insert(files.end(), samples.files_read.begin(), samples.files_read.end());
   return files;

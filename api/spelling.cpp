@@ -29,6 +29,7 @@ constexpr Spelling kSpellings[] = {
     {"RunOptions::dump", "--dump", ""},
     {"RunOptions::trace", "--trace", ""},
     {"TargetChoice::name", "--target", "`target`"},
+    {"TargetChoice::settings", "--set", "`settings`"},
     {"VerifyOptions::check_cycles", "--check-cycles", "`check_cycles`"},
     {"WaveOptions::file", "--waves", ""},
     {"WaveOptions::layer", "--waves-layer", ""},

@@ -10,26 +10,50 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Outputs outputs_of(const SynthOptions& options, std::vector<OutputFile> files, Edits edits) {
-  Paths read = rtl_files_in(options.rtl);
-  read.insert(read.end(), options.folder.files_read.begin(), options.folder.files_read.end());
-  return {.folders = {{options.folder.path, "synth", std::move(files), edits}}, .files_read = read};
+constexpr const char* kJob = "synth";
+
+// A run that fails leaves its logs here, and the last good results as they are.
+fs::path failure_folder(const FolderOptions& folder) {
+  return folder.path.empty() ? "" : folder.path / "failed";
+}
+
+Paths files_read(const SynthOptions& options) {
+  Paths files = rtl_files_in(options.rtl);
+  files.insert(files.end(), options.folder.files_read.begin(), options.folder.files_read.end());
+  return files;
 }
 
 // The tools' copy of the RTL lies where an export has the user's.
 void check_folder(const SynthOptions& options) {
-  std::vector<OutputFile> files;
-  add_sources(files, rtl_sources(options.rtl), "rtl");
-  check_outputs(outputs_of(options, std::move(files), options.folder.edits()));
+  OutputFolder folder{options.folder.path, kJob, {}, options.folder.edits()};
+  add_sources(folder.files, rtl_sources(options.rtl), "rtl");
+  check_outputs({.folders = {folder}, .files_read = files_read(options)});
 }
 
-void keep_files(const fs::path& work, const SynthOptions& options) {
+std::vector<OutputFile> files_in(const fs::path& work) {
   std::vector<OutputFile> files;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(work)) {
     if (!entry.is_regular_file()) continue;
     files.push_back({entry.path().lexically_relative(work), contents_of_file(entry.path())});
   }
-  write_outputs(outputs_of(options, std::move(files), Edits::kDiscard));
+  return files;
+}
+
+void keep_results(const fs::path& work, const SynthOptions& options) {
+  const FolderOptions& folder = options.folder;
+  write_outputs({.folders = {{folder.path, kJob, files_in(work), folder.edits()},
+                             {failure_folder(folder), kJob, {}}},
+                 .files_read = files_read(options)});
+  std::error_code ignored;
+  if (is_directory(failure_folder(folder), ignored)) fs::remove(failure_folder(folder), ignored);
+}
+
+void keep_failure(const fs::path& work, const SynthOptions& options) {
+  const fs::path folder = failure_folder(options.folder);
+  if (folder.empty()) return;
+  write_outputs({.folders = {{folder, kJob, files_in(work), options.folder.edits()}},
+                 .files_read = files_read(options)});
+  if (options.notify) options.notify(fmt::format("this run's files are in '{}'", folder.string()));
 }
 
 }  // namespace
@@ -50,11 +74,11 @@ SynthReport synthesize(const Target& target, const SynthOptions& options) {
       if (options.notify) options.notify("placing and routing, which takes minutes");
       report.routing = place_and_route(report.part, target.clock_mhz, options.seed, work.path());
     }
+    keep_results(work.path(), options);
   } catch (const Error&) {
-    keep_files(work.path(), options);  // the logs say why
+    keep_failure(work.path(), options);
     throw;
   }
-  keep_files(work.path(), options);
   return report;
 }
 

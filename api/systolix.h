@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/compile.h"
-#include "api/dump_ir.h"
+#include "api/compile_to_files.h"
 #include "api/explore.h"
 #include "api/export.h"
 #include "api/inspect.h"

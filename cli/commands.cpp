@@ -7,7 +7,6 @@
 #include "cli/repeat.h"
 #include "core/support/file.h"
 #include "reports/table.h"
-#include "sim/rtl/sources.h"
 
 namespace systolix::cli {
 namespace {
@@ -26,7 +25,7 @@ std::string render(const Report& report, const Options& options) {
 }
 
 Paths files_read(const Options& options, const std::vector<InputFile>& inputs = {}) {
-  Paths files = rtl_files_in(options.engine.rtl);
+  Paths files = options.engine.files();
   files.insert(files.end(), options.files.begin(), options.files.end());
   files.push_back(options.target.file());
   for (const InputFile& input : inputs) files.emplace_back(input.file);
@@ -117,12 +116,11 @@ Outcome export_program(const Options& options, decltype(export_c) export_files) 
 }  // namespace
 
 Outcome compile_command(const Options& options) {
-  check_outputs({{{options.output, {}}}, {{options.dump, "ir", {}}}, files_read(options)});
   const Target target = options.target.load();
-  const Program program = compile_and_dump(load_graph(options.file(), options.import, note), target,
-                                           options.dump, files_read(options));
+  const auto [program, bytes] =
+      compile_to_files(load_graph(options.file(), options.import, note), target,
+                       {options.output, options.dump, files_read(options)});
   const EstimateReport estimate(program);
-  const int64_t bytes = save_program(options.output, program);
   return {render(CompileReport{estimate, {options.output, bytes}}, options)};
 }
 
@@ -167,6 +165,7 @@ Outcome explore_command(const Options& options) {
   sweep.progress = bar.listener();
   Exploration found = explore(models, sweep);
 
+  for (ExploredTarget& point : found.points) point.error = respell(point.error, Caller::kCommand);
   if (found.best) found.best_file = target_file;
   write_outputs({.files = {{found.best_file, made_by([&] { return best_target_yaml(found); })},
                            {options.report, made_by([&] { return to_html(found); })}}});

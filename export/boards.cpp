@@ -12,9 +12,8 @@ namespace systolix {
 namespace {
 
 constexpr BoardProfile kBoards[] = {
-    // A Zynq-7000's HP ports are AXI3, whose bursts have at most 16 beats. AMD rates them at 64
-    // bits
-    // and 150 MHz (UG585, chapter 22).
+    // A Zynq-7000's HP ports are AXI3, whose bursts have at most 16 beats.
+    // AMD rates them at 64 bits and 150 MHz (UG585, chapter 22).
     {.name = "pynq-z2",
      .part = "xc7z020",
      .preset = "zynq7020",
@@ -63,8 +62,9 @@ void check_board(const BoardProfile& board, const Target& target) {
   const std::vector<std::string> objections = objections_to(board, target);
   if (objections.empty()) return;
   fail("wrong-board",
-       "the target '{}' does not suit the {}:\n- {}\nStart from TargetChoice::name {}", target.name,
-       board.name, fmt::join(objections, "\n- "), board.preset);
+       "the target '{}' does not suit the {}:\n- {}\nThe preset '{}' does; give it as "
+       "TargetChoice::name",
+       target.name, board.name, fmt::join(objections, "\n- "), board.preset);
 }
 
 }  // namespace systolix

@@ -72,7 +72,7 @@ systolix_program sizes_of(const Program& program) {
   return sizes;
 }
 
-void write_program(const Program& program, const Sink& sink) {
+void write_program_source(const Program& program, const Sink& sink) {
   sink(fmt::format("{}{}{}{}static const char constants[] = ", kPreamble,
                    tensor_array("inputs", program.inputs), tensor_array("outputs", program.outputs),
                    step_array(program)));
@@ -121,7 +121,7 @@ std::vector<OutputFile> c_files(const Program& program, const std::vector<Value>
       {"README.md", contents_of(fill_template("c_readme.md", substitutions))},
       {"Makefile", contents_of(fill_template("Makefile", substitutions))},
       {"sample.c", sample},
-      {"program.c", [&](const Sink& sink) { write_program(program, sink); }},
+      {"program.c", [&](const Sink& sink) { write_program_source(program, sink); }},
   };
   add_sources(files, embedded_driver());
   if (program.segments().size() < program.steps.size()) {

@@ -24,7 +24,9 @@ Exploration explore_models(
   for (const auto& [name, graph] : graphs) models.push_back({name, graph});
   ExploreOptions options{base, {}, fit, max_latency, signal_check()};
   for (const auto& [key, values] : vary) options.vary.push_back({key, values});
-  return explore(models, options);
+  Exploration found = explore(models, options);
+  for (ExploredTarget& point : found.points) point.error = respell(point.error, Caller::kPython);
+  return found;
 }
 
 // In these two, a fault is an error whose message is the report as text.

@@ -92,9 +92,11 @@ void bind_programs(nb::module_& module) {
       .def_ro("outputs", &Program::outputs);
   module.def(
       "compile",
-      [](const Graph& graph, const TargetChoice& target, const fs::path& dump) {
-        return compile_and_dump(graph, target.load(), dump, {target.file()});
+      [](const Graph& graph, const TargetChoice& target, const fs::path& dump,
+         const fs::path& model) {
+        return compile_to_files(graph, target.load(), {{}, dump, {model, target.file()}}).program;
       },
+      nb::arg("graph"), nb::arg("target"), nb::arg("dump") = "", nb::arg("model") = "",
       WithoutGil());
   module.def(
       "load_or_compile",

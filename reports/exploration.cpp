@@ -167,8 +167,9 @@ std::string to_text(const Exploration& exploration) {
 }
 
 std::string to_csv(const Exploration& exploration) {
-  constexpr const char* kFigures[] = {"cycles",     "milliseconds", "luts",   "flip_flops", "dsps",
-                                      "block_rams", "cost",         "pareto", "best"};
+  constexpr const char* kFigures[] = {"cycles", "milliseconds", "luts",   "flip_flops",
+                                      "dsps",   "block_rams",   "cost",   "pareto",
+                                      "best",   "base",         "nearest"};
   std::vector<Table::Column> columns = key_columns(exploration);
   for (const char* title : kFigures) columns.push_back({title});
   const size_t models_shown = exploration.models.size() > 1 ? exploration.models.size() : 0;

@@ -51,8 +51,8 @@ std::optional<Part> look_up_part(const std::string& name) {
 Part find_part(const std::string& name) {
   if (const std::optional<Part> part = look_up_part(name)) return *part;
   fail("unknown-part",
-       "cannot synthesize for the part '{}'; set `part` to an ECP5 (such as LFE5U-85F), a 7-series "
-       "device (xc7z020) or an UltraScale+ device (xczu3eg)",
+       "the part '{}' is not known; name an ECP5 (such as LFE5U-85F), a 7-series device (xc7z020) "
+       "or an UltraScale+ device (xczu3eg)",
        name);
 }
 

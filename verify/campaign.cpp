@@ -22,6 +22,7 @@ struct Trial {
 
 size_t count_graphs(const Campaign& campaign) {
   const auto [index, count] = campaign.shard;
+  if (campaign.graphs < 1) fail("usage", "at least one random graph is needed");
   if (index >= count) fail("usage", "there is no shard {} of {}", index + 1, count);
   const int64_t graphs = ceil_div(campaign.graphs - int64_t{index}, count);
   if (graphs <= 0) {

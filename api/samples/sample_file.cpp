@@ -67,10 +67,12 @@ bool SampleFile::is_raw_sample_of(const ProgramTensor& input) const {
 
 SampleFolder list_samples(const std::string& folder) {
   SampleFolder samples;
-  const Ledger results = Ledger::read(folder, kRunJob);
+  const Ledger outputs = Ledger::read(folder, kRunJob);
+  const Ledger dumps = Ledger::read(folder, kDumpJob);
   int64_t results_passed = 0;
   for (const std::string& path : files_in(folder)) {
-    if (results.is_unchanged(fs::path(path).filename())) {
+    const fs::path name = fs::path(path).filename();
+    if (outputs.is_unchanged(name) || dumps.is_unchanged(name)) {
       ++results_passed;
     } else if (SampleFile file(path); file.is_sample()) {
       samples.files.push_back(std::move(file));

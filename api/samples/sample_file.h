@@ -10,8 +10,9 @@
 
 namespace systolix {
 
-// The name under which a run lists its results in a folder's ledger.
+// The names of the ledgers in which a run lists its outputs, and the tensors that it dumps.
 constexpr const char* kRunJob = "run";
+constexpr const char* kDumpJob = "dump";
 
 class SampleFile {
  public:

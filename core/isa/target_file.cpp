@@ -94,10 +94,11 @@ void apply_overrides(const std::vector<std::string>& overrides, TargetSettings& 
   for (const std::string& text : overrides) {
     const size_t equals = text.find('=');
     if (equals == std::string::npos) {
-      fail("bad-target", "the setting {}: expected KEY=VALUE, such as array.rows=8", text);
+      fail("bad-target", "TargetChoice::settings {}: expected KEY=VALUE, such as array.rows=8",
+           text);
     }
     settings.set(std::string(trimmed(text.substr(0, equals))),
-                 std::string(trimmed(text.substr(equals + 1))), "the setting " + text);
+                 std::string(trimmed(text.substr(equals + 1))), "TargetChoice::settings " + text);
   }
 }
 

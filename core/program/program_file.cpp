@@ -16,7 +16,9 @@ namespace {
 constexpr size_t kWordBytes = 4;  // of the size, of the checksum and of an identifier
 constexpr size_t kIdentifierOffset = 8;
 
-uint32_t checksum(const FilePieces& pieces) {
+using Pieces = std::vector<std::span<const uint8_t>>;
+
+uint32_t checksum(const Pieces& pieces) {
   uint32_t sum = 0;
   for (const std::span<const uint8_t> bytes : pieces) {
     if (!bytes.empty()) sum = crc32_z(sum, bytes.data(), bytes.size());
@@ -83,7 +85,7 @@ class FileImage {
     set_word(checksum_, checksum({tables_, constants_}));
   }
 
-  FilePieces pieces() const { return {tables_, constants_, checksum_}; }
+  Pieces pieces() const { return {tables_, constants_, checksum_}; }
   size_t size() const { return tables_.size() + constants_.size() + kWordBytes; }
 
  private:
@@ -131,10 +133,16 @@ Program deserialize_program(std::span<const uint8_t> bytes) {
   return program;
 }
 
-int64_t save_program(const std::filesystem::path& path, const Program& program) {
+int64_t write_program(const Program& program, const Sink& sink) {
   const FileImage image(program);
-  write_file_pieces(path, image.pieces());
+  for (const std::span<const uint8_t> piece : image.pieces()) sink(as_piece(piece));
   return static_cast<int64_t>(image.size());
+}
+
+int64_t save_program(const std::filesystem::path& path, const Program& program) {
+  int64_t bytes = 0;
+  replace_files({{path, [&](const Sink& sink) { bytes = write_program(program, sink); }}});
+  return bytes;
 }
 
 Program load_program(const std::filesystem::path& path) {

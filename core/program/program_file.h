@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/program/program.h"
+#include "core/support/replace_files.h"
 
 namespace systolix {
 
@@ -23,7 +24,8 @@ bool looks_like_model(std::span<const uint8_t> bytes);
 // "not-a-program", "truncated-program", "corrupt-program", "newer-program" and "invalid-program".
 Program deserialize_program(std::span<const uint8_t> bytes);
 
-// Returns the size of the file.
+// These two return the size of the file.
+int64_t write_program(const Program& program, const Sink& sink);
 int64_t save_program(const std::filesystem::path& path, const Program& program);
 Program load_program(const std::filesystem::path& path);  // errors begin with the path
 

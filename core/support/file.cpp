@@ -45,18 +45,12 @@ std::string read_text_file(const fs::path& path, uint64_t max_bytes) {
   return {bytes.begin(), bytes.end()};
 }
 
-void write_file_pieces(const fs::path& path, const FilePieces& pieces) {
-  replace_files({{path, [&](const Sink& sink) {
-                    for (const std::span<const uint8_t> piece : pieces) sink(as_piece(piece));
-                  }}});
-}
-
 void write_file(const fs::path& path, std::span<const uint8_t> bytes) {
-  write_file_pieces(path, {bytes});
+  write_file(path, as_piece(bytes));
 }
 
 void write_file(const fs::path& path, std::string_view text) {
-  write_file(path, std::span(reinterpret_cast<const uint8_t*>(text.data()), text.size()));
+  replace_files({{path, [text](const Sink& sink) { sink(text); }}});
 }
 
 }  // namespace systolix

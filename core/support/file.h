@@ -21,8 +21,4 @@ std::string read_text_file(const std::filesystem::path& path, uint64_t max_bytes
 void write_file(const std::filesystem::path& path, std::span<const uint8_t> bytes);
 void write_file(const std::filesystem::path& path, std::string_view text);
 
-// The same, for contents that lie in several places.
-using FilePieces = std::vector<std::span<const uint8_t>>;
-void write_file_pieces(const std::filesystem::path& path, const FilePieces& pieces);
-
 }  // namespace systolix

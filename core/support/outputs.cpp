@@ -14,6 +14,7 @@
 
 #include "core/support/error.h"
 #include "core/support/ledger.h"
+#include "core/support/text.h"
 
 namespace systolix {
 namespace {
@@ -138,13 +139,13 @@ void check_unedited(const OutputFolder& folder) {
     if (digest_of(contents_of_file(file)) != digest_of(contents)) edited.push_back(name);
   }
   if (edited.empty()) return;
-  fail(
-      "would-lose-edits",
-      "'{}' {}{}; choose another folder, or give FolderOptions::force to discard what is there",
-      (folder.path / edited.front()).string(),
-      ledger.digests.contains(edited.front()) ? "has changed since Systolix wrote it"
-                                              : "exists, and is not known to be from this job",
-      edited.size() > 1 ? fmt::format(", and {} more files would be lost", edited.size() - 1) : "");
+  fail("would-lose-edits",
+       "'{}' {}{}; choose another folder, or give FolderOptions::force to discard what is there",
+       (folder.path / edited.front()).string(),
+       ledger.digests.contains(edited.front()) ? "has changed since Systolix wrote it"
+                                               : "exists, and is not known to be from this job",
+       edited.size() > 1 ? fmt::format(" ({} in all)", counted(std::ssize(edited), "such file"))
+                         : "");
 }
 
 // Adds the folder's files and then its new ledger to `files`, and its outdated ones to `obsolete`.
@@ -170,7 +171,18 @@ void plan_folder(const OutputFolder& folder, const FileSet& read, std::vector<Ou
                        });
                      }});
   }
-  files.push_back({ledger_of(folder), [after](const Sink& sink) { sink(after->text()); }});
+  if (folder.files.empty() && after->digests.empty()) {
+    obsolete.push_back(ledger_of(folder));
+  } else {
+    files.push_back({ledger_of(folder), [after](const Sink& sink) { sink(after->text()); }});
+  }
+}
+
+// Those between `top` and a file that was below it.
+void remove_empty_folders(const fs::path& top, const fs::path& file) {
+  fs::path inner = file.lexically_relative(top).parent_path();
+  if (inner.empty() || *inner.begin() == "..") return;
+  while (!inner.empty() && rmdir((top / inner).c_str()) == 0) inner = inner.parent_path();
 }
 
 }  // namespace
@@ -200,10 +212,8 @@ void write_outputs(const Outputs& outputs) {
                        [](const OutputFile& file) { return !file.path.empty(); });
   replace_files(files, obsolete);
 
-  // Folders that are now empty go too. Each job's own folder stays, since it has its ledger.
-  for (const fs::path& file : obsolete) {
-    fs::path folder = file.parent_path();
-    while (rmdir(folder.c_str()) == 0) folder = folder.parent_path();
+  for (const OutputFolder& folder : folders) {
+    for (const fs::path& file : obsolete) remove_empty_folders(folder.path, file);
   }
 }
 

@@ -18,7 +18,7 @@ enum class Edits : uint8_t {
 };
 
 // Files that belong together. They take the place of those that the same job wrote there before,
-// which core/support/ledger.h keeps track of.
+// which core/support/ledger.h keeps track of. Without files, it only clears those away.
 struct OutputFolder {
   std::filesystem::path path;
   std::string job;                // such as "run"

@@ -81,9 +81,7 @@ def to_sample(ports: Sequence[_core.Tensor], inputs: Inputs | None) -> list[_cor
 
 def to_content(source: object) -> _core.Content:
     if not isinstance(source, Content):
-        raise UserError(
-            f"expected a model, a path or bytes, not a {type(source).__name__}", "usage"
-        )
+        raise UserError(f"expected a path or bytes, not a {type(source).__name__}", "usage")
     return _core.Content(np.frombuffer(source, np.uint8))
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from . import _core
 from ._convert import FilePath, Settings, path_of, target_choice
+from .errors import UserError
 from .model import ModelSource, graph_of
 from .page import Page
 
@@ -17,12 +18,18 @@ class Exploration(dict[str, Any]):
 
     def __init__(self, found: _core.Exploration) -> None:
         super().__init__(json.loads(found.json()))
-        self._found = found
         self.page = Page(found.page())
+        self._best_target: str | UserError
+        try:
+            self._best_target = found.best_target()
+        except UserError as error:
+            self._best_target = error
 
     def save_target(self, path: FilePath) -> None:
         """Writes the best target's file. If none meets the goal, an error says by how much."""
-        _core.write_file(path, self._found.best_target())
+        if isinstance(self._best_target, UserError):
+            raise self._best_target
+        _core.write_file(path, self._best_target)
 
     def _repr_html_(self) -> str:
         return self.page._repr_html_()
@@ -44,7 +51,9 @@ def explore(
     """
 
     def texts(values: Iterable[Setting] | Setting) -> list[str]:
-        return [str(values)] if isinstance(values, Setting) else list(map(str, values))
+        if isinstance(values, str) or not isinstance(values, Iterable):
+            return [str(values)]
+        return list(map(str, values))
 
     sources = models if isinstance(models, list | tuple) else [models]
     graphs = [(path_of(each) or f"model {i}", graph_of(each)) for i, each in enumerate(sources)]

@@ -111,7 +111,7 @@ class Interpreter:
         if self._engine.name == "reference":
             self._session = _core.reference_session(self._graph, self._keeps_tensors)
         else:
-            program = _core.compile(self._graph, self._target, "")
+            program = _core.compile(self._graph, self._target)
             self._session = _core.program_session(program, self._engine, self._keeps_tensors)
         self._ports = self._session.inputs
         self._tensors = _core.describe(self._content, self._graph)[0].tensors

@@ -16,6 +16,7 @@ from ._convert import (
     Shapes,
     Tensors,
     import_options,
+    path_of,
     target_choice,
     to_content,
 )
@@ -107,7 +108,7 @@ def program_of(source: Source, target: _core.TargetChoice) -> _core.Program:
     if isinstance(source, Content) and _core.is_program(to_content(source[:_HEADER_BYTES])):
         source = Program.load(source)
     if not isinstance(source, Program):
-        return _core.compile(graph_of(source), target, "")
+        return _core.compile(graph_of(source), target)
     return _core.retarget(source._program, target) if target.is_given() else source._program
 
 
@@ -122,4 +123,5 @@ def compile(
 
     `dump_ir` is a folder that gets a text file for each stage of the compiler.
     """
-    return Program(_core.compile(graph_of(model), target_choice(target, settings), dump_ir or ""))
+    chosen = target_choice(target, settings)
+    return Program(_core.compile(graph_of(model), chosen, dump_ir or "", path_of(model)))

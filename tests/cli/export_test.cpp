@@ -212,6 +212,13 @@ TEST_CASE("export: a program's text is never in memory as a whole") {
   const int64_t compile = shell.peak_kib_of("compile wide.yaml -o p.sxb");
   CHECK(shell.peak_kib_of("export c wide.yaml -o c") < 2 * compile);
   CHECK(shell.peak_kib_of("export testbench wide.yaml -o bench") < 2 * compile);
+
+  // With large tensors, the run that gives the stored outputs is what counts.
+  write_file(shell / "image.yaml",
+             "input: [1, 720, 1280, 3]\nlayers: [{type: conv, filters: 8, kernel: 1}]\n");
+  shell.write("image.bin", Bytes(std::vector<uint8_t>(720 * 1280 * 3)));
+  CHECK(shell.peak_kib_of("export c image.yaml -o c") <
+        2 * shell.peak_kib_of("run image.yaml -i image.bin -o out"));
 }
 
 TEST_CASE("export rtl: the folder passes lint, with its top read as plain Verilog") {

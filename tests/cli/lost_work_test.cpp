@@ -63,6 +63,10 @@ TEST_CASE("an export replaces neither a user's own file nor another kind of expo
   // Without its ledger, as after a copy that left out hidden files, the same export loses nothing.
   fs::remove(shell / "rtl/.systolix-rtl");
   shell.output_of("export rtl -o rtl");
+
+  shell.output_of("export c model.tflite -o rtl --force");
+  shell.output_of("export c model.tflite -o c");
+  CHECK(snapshot(shell / "rtl") == snapshot(shell / "c"));
 }
 
 TEST_CASE("synth does not put its copy of the RTL over an edited one", "[cli]") {
@@ -72,6 +76,31 @@ TEST_CASE("synth does not put its copy of the RTL over an edited one", "[cli]") 
   const std::string synth = "synth --target tiny --no-route -o mine";
   CHECK_THAT(shell.refusal_of(synth), contains("sx_fifo.sv' exists"));
   CHECK_THAT(shell.refusal_of(synth + " --rtl mine"), contains("would overwrite the input"));
+}
+
+TEST_CASE("synth keeps earlier results, and files that are edited while it runs", "[cli]") {
+  const Shell shell;
+  // In place of Yosys: it runs $ALSO, and then reports a design of no cells.
+  write_file(shell / "yosys", R"(#!/bin/sh
+    echo "$ALSO" >synth.log && eval "$ALSO" &&
+    echo '{"creator": "mock", "design": {"num_cells_by_type": {}}}' >stat.json)");
+  fs::permissions(shell / "yosys", fs::perms::owner_all);
+  const auto synth = [&](const std::string& also) {
+    return shell.run("synth --target tiny --no-route -o out",
+                     fmt::format("TOP=\"$PWD\" SYSTOLIX_YOSYS=\"$PWD/yosys\" ALSO='{}'", also));
+  };
+  REQUIRE(synth("true").status == 0);
+  const auto good = snapshot(shell / "out");
+
+  CHECK(synth("false").status != 0);
+  CHECK(read_text_file(shell / "out/stat.json") == good.at("stat.json"));
+  CHECK(read_text_file(shell / "out/failed/synth.log") == "false\n");
+  REQUIRE(synth("true").status == 0);
+  CHECK(snapshot(shell / "out") == good);
+
+  CHECK_THAT(synth(R"(echo mine >"$TOP/out/synth.ys")").err, contains("synth.ys' has changed"));
+  CHECK(read_text_file(shell / "out/synth.ys") == "mine\n");
+  CHECK(fs::exists(shell / "out/failed/stat.json"));
 }
 
 TEST_CASE("a failed export leaves the earlier one whole", "[cli]") {
@@ -114,6 +143,9 @@ TEST_CASE("a run removes an earlier run's results, and nothing else", "[cli]") {
   CHECK(visible_names(shell / "out") ==
         std::vector<std::string>{"output_0.npy", "output_1.npy", "output_7.npy"});
   CHECK(visible_names(shell / "dump") == std::vector<std::string>{"tensor_0.npy", "tensor_12.npy"});
+
+  shell.output_of("run model.tflite -i x.npy -o other --dump out");
+  CHECK(fs::exists(shell / "out/output_0.npy"));
 
   // One folder may serve for both. A file that the run reads stays, though an earlier run wrote it.
   shell.output_of("run model.tflite -i x.npy -o both --dump ./both/");
@@ -167,6 +199,7 @@ TEST_CASE("two options cannot name one output file", "[cli]") {
                               "explore model.tflite --fit xc7z020 -o a --report a",
                               "explore model.tflite --fit xc7z020 --report best-target.yaml",
                               "verify model.tflite --junit a.vcd --waves a.vcd",
+                              "compile model.tflite -o ir/01-imported.txt --dump-ir ir",
                               "run model.tflite -i x.npy -o out --trace out/output_0.npy",
                               "run model.tflite -i x.npy -o o --dump d --trace d/tensor_0.npy"}) {
     CHECK_THAT(shell.refusal_of(command), contains("two outputs would go to"));

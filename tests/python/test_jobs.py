@@ -1,4 +1,5 @@
 import html
+import pickle
 import re
 
 import numpy as np
@@ -18,6 +19,7 @@ def test_inspect_describes_a_file_or_bytes():
 
 def test_explore_chooses_a_target_that_compiles_to_its_cycles(tmp_path):
     found = systolix.explore(SHAPES, vary={"array": ["4x4", "8x8"], "banks": 4}, fit="LFE5U-85F")
+    found = pickle.loads(pickle.dumps(found))
     assert len(found["points"]) == 3
     found.save_target(tmp_path / "best.yaml")
     best = systolix.estimate(SHAPES, target=tmp_path / "best.yaml")
@@ -88,6 +90,7 @@ def test_a_note_on_a_file_is_a_warning(tmp_path):
         (lambda: systolix.Model(SHAPES, shape=(1, 32.5, 32, 1)), "shape"),
         (lambda: systolix.inspect(SHAPES, cut_at="nothing"), "cut_at"),
         (lambda: systolix.explore(SHAPES, vary={"axi_bits": [100]}), "vary"),
+        (lambda: systolix.compile(SHAPES, settings={"array.rows": 3}), "settings"),
         (lambda: systolix.explore(SHAPES, max_latency=0), "max_latency"),
         (lambda: systolix.verify(SHAPES, engine="isa", check_cycles=True), "check_cycles"),
         (lambda: systolix.verify_random(3, shard=(0, 2)), "shard"),
