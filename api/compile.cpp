@@ -2,6 +2,7 @@
 
 #include "api/stages.h"
 #include "backend/build_program.h"
+#include "backend/instructions.h"
 #include "core/ir/graph_text.h"
 #include "core/ir/verify.h"
 #include "core/program/program_file.h"
@@ -9,6 +10,8 @@
 #include "scheduler/lowering/lower.h"
 #include "scheduler/lowering/passes.h"
 #include "scheduler/schedule.h"
+#include "scheduler/text/text.h"
+#include "scheduler/verifiers/verifiers.h"
 
 namespace systolix {
 
@@ -24,12 +27,19 @@ Program compile(const Graph& imported, const Target& target, const CompileOption
   }
 
   Network network = lower(graph, imported.tensors.size(), target.hardware);
-  for (const NetworkPass& pass : kNetworkPasses) pass.run(network, target.hardware);
+  stages.reach("layers", network);
+  for (const NetworkPass& pass : kNetworkPasses) {
+    pass.run(network, target.hardware);
+    stages.reach(pass.name, network);
+  }
 
   const Schedule schedule = make_schedule(graph, std::move(network), target);
+  stages.reach("plan", schedule, graph, target.hardware);
+  stages.reach("operations", Operations{schedule, target});
 
   Program program = build_program(imported, graph, schedule, target);
   check_program(program);  // a model can outgrow the address space
+  stages.reach("instructions", Instructions{program});
   return program;
 }
 

@@ -17,17 +17,17 @@ class Stages {
       : options_(options),
         checks_(options.checks_stages || environment("SYSTOLIX_CHECK_STAGES").has_value()) {}
 
-  // Each IR has a to_text and a verify that take the same arguments. The text comes first, so that
-  // a stage that is wrong can be looked at.
-  template <typename... Ir>
-  void reach(std::string_view name, const Ir&... ir) {
+  // Each IR has a to_text, and a verify that may need some context. The text comes first, so that a
+  // stage that is wrong can be looked at.
+  template <typename Ir, typename... Context>
+  void reach(std::string_view name, const Ir& ir, const Context&... context) {
     ++count_;
     if (options_.show_stage) {
-      options_.show_stage(fmt::format("{:02}-{}.txt", count_, name), to_text(ir...));
+      options_.show_stage(fmt::format("{:02}-{}.txt", count_, name), to_text(ir));
     }
     if (!checks_) return;
     try {
-      verify(ir...);
+      verify(ir, context...);
     } catch (const Error& error) {
       fail_internal("stage {} of the compiler, {}, is wrong: {}", count_, name, error.what());
     }

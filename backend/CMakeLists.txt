@@ -1,5 +1,6 @@
 add_library(systolix_backend
   build_program.cpp
+  instructions.cpp
   layer_reports.cpp
   segment_builder.cpp
   synchronizer.cpp

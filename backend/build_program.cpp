@@ -32,7 +32,7 @@ class ProgramBuilder {
       if (is_host_turn(turn)) add_host_steps(schedule_.network.operators[turn], uses);
       if (const SegmentPlan* plan = schedule_.segment_of(turn)) {
         SegmentBuilder builder(graph_, reports_, weights, program_.target.hardware);
-        emit_operations(schedule_, *plan, program_.target, builder);
+        Operations{schedule_, program_.target}.emit(*plan, builder);
         program_.steps.emplace_back(builder.finish(program_.constants));
       }
     }
@@ -45,7 +45,8 @@ class ProgramBuilder {
     return schedule_.region_bytes[static_cast<size_t>(region)];
   }
 
-  // Room that is never written costs nothing, while growing would hold the constants twice.
+  // A vector that grows holds its contents twice for a moment. Reserving too much instead costs
+  // nothing, since pages that are never written take no memory.
   void reserve_constants() {
     constexpr int64_t kLeast = 8 << 20, kMost = 256 << 20;
     int64_t bytes = kLeast;
@@ -84,8 +85,8 @@ class ProgramBuilder {
         .normalization = port.normalization};
   }
 
-  // A reshape is no operator but a second tensor in the same memory. So a step ends before it would
-  // read one of its own results that way.
+  // Reshapes are in no step: their two tensors just share a buffer. A step can therefore read a
+  // reshaped result only from memory, after the step that makes it has ended.
   void add_host_steps(const std::vector<int>& operators, const std::vector<TensorUse>& uses) {
     const auto& tensor_buffers = schedule_.network.tensor_buffers;
     std::vector<int> step;

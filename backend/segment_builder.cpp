@@ -7,15 +7,22 @@ namespace systolix {
 // The hardware's token counters hold this many.
 constexpr int64_t kMostInstructions = (int64_t{1} << 24) - 1;
 
-void SegmentBuilder::compute(const isa::Compute& compute, const Layer& layer,
-                             const WeightRecipe& recipe) {
-  const isa::WeightFetch fetch = weights_.pack(compute, layer, recipe);
+void SegmentBuilder::compute(const Nest& nest, const Layer& layer) {
+  emit_instructions(nest, hardware_,
+                    [&](const isa::Compute& instruction, const WeightRecipe& recipe) {
+                      add(instruction, layer, recipe);
+                    });
+}
+
+void SegmentBuilder::add(const isa::Compute& instruction, const Layer& layer,
+                         const WeightRecipe& recipe) {
+  const isa::WeightFetch fetch = weights_.pack(instruction, layer, recipe);
   if (!fetches_.empty() && fetches_.back().offset + fetches_.back().length == fetch.offset) {
     fetches_.back().length += fetch.length;
   } else if (fetch.length > 0) {
     fetches_.push_back(fetch);
   }
-  synchronizer_.add(compute);
+  synchronizer_.add(instruction);
   compute_layers_.resize(synchronizer_.compute_count(), reports_.line_of(layer));
   if (synchronizer_.size() > kMostInstructions) {
     fail("program-too-large",
@@ -24,7 +31,8 @@ void SegmentBuilder::compute(const isa::Compute& compute, const Layer& layer,
   }
 }
 
-void SegmentBuilder::produced(const Layer& layer, const Placed& box) {
+// Leaves a probe, by which a run can pick up this part of the model's tensor.
+void SegmentBuilder::end_chunk(const Layer& layer, const Placed& outputs) {
   if (!layer.piece) return;
   const auto& [index, view] = *layer.piece;
   Probe& probe = probes_.emplace_back(
@@ -32,14 +40,14 @@ void SegmentBuilder::produced(const Layer& layer, const Placed& box) {
             .type = graph_.tensors[index].type,
             .shape = graph_.tensors[index].shape,
             .instruction = static_cast<int32_t>(synchronizer_.compute_count() - 1),
-            .address = static_cast<int32_t>(box.address),
-            .offset = static_cast<int32_t>(view.offset_of(box.box)),
+            .address = static_cast<int32_t>(outputs.address),
+            .offset = static_cast<int32_t>(view.offset_of(outputs.box)),
             .loops = {}});
   for (const int axis : kAxes) {
-    if (box.box[axis].count == 1) continue;
-    probe.loops.push_back({static_cast<int32_t>(box.box[axis].count),
+    if (outputs.box[axis].count == 1) continue;
+    probe.loops.push_back({static_cast<int32_t>(outputs.box[axis].count),
                            static_cast<int32_t>(view.stride[axis]),
-                           static_cast<int32_t>(box.stride[axis])});
+                           static_cast<int32_t>(outputs.stride[axis])});
   }
 }
 

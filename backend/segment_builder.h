@@ -18,15 +18,19 @@ class SegmentBuilder final : public OperationSink {
         hardware_(hardware),
         synchronizer_(hardware) {}
 
+  void begin_chunk(int64_t /*layer*/, const Placed& /*outputs*/) override {}
+  void end_chunk(const Layer& layer, const Placed& outputs) override;
   void transfer(const isa::Transfer& transfer) override { synchronizer_.add(transfer); }
-  void compute(const isa::Compute& compute, const Layer& layer,
-               const WeightRecipe& recipe) override;
-  void produced(const Layer& layer, const Placed& box) override;
+  void set_table(const Layer& layer) override { add({.op = isa::ComputeOp::kSetTable}, layer, {}); }
+  void compute(const Nest& nest, const Layer& layer) override;
+  void move_rows(const Nest& nest, const Layer& writer) override { compute(nest, writer); }
 
   // Appends the streams to `constants`.
   Segment finish(std::vector<uint8_t>& constants);
 
  private:
+  void add(const isa::Compute& instruction, const Layer& layer, const WeightRecipe& recipe);
+
   const Graph& graph_;
   const LayerReports& reports_;
   WeightPacker& weights_;

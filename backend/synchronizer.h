@@ -1,4 +1,5 @@
-// Turns instructions that are right one after another into streams that are right side by side.
+// Takes instructions in an order that is right if each finishes before the next starts. Splits them
+// into streams, with the tokens that keep them right when the engines run side by side.
 #pragma once
 
 #include <vector>
@@ -28,7 +29,7 @@ class Synchronizer {
     Finished needs;
   };
 
-  // Those of one kind that a stream has taken.
+  // The tokens of one kind that a stream has taken.
   struct Tokens {
     int64_t most = 0;  // that one instruction can take
     int64_t taken = 0;

@@ -15,8 +15,8 @@ class WeightPacker {
   WeightPacker(std::vector<uint8_t>& constants, const Hardware& hardware)
       : constants_(constants), hardware_(hardware) {}
 
-  // Where the instruction's bytes are; there may be none. Instructions that differ only in their
-  // pixels or their image share them.
+  // Where the instruction's part of the weight stream is, which may be empty. Instructions that
+  // differ only in their pixels or their image share them.
   isa::WeightFetch pack(const isa::Compute& compute, const Layer& layer,
                         const WeightRecipe& recipe);
 

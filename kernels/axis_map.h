@@ -26,7 +26,7 @@ AxisMap listed_axis(std::span<const int64_t> source_offsets, int64_t destination
 // Joins neighbours that differ by a constant step into one copy with one more loop, and repeats.
 CopyList roll_up(CopyList copies);
 
-// Every combination of the axes' runs, in normal form. Fills take all of the axes after their own.
+// Every combination of the axes' runs, in normal form. A fill covers all later axes whole.
 CopyList combine_axes(const std::vector<AxisMap>& axes);
 
 }  // namespace systolix

@@ -1,10 +1,12 @@
 #include "kernels/block_copy.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <functional>
 
 #include "kernels/elements.h"
+#include "kernels/merge_loops.h"
 
 namespace systolix {
 namespace {
@@ -41,19 +43,10 @@ BlockCopy normalized(BlockCopy copy) {
     copy.source_offset = 0;
     for (Loop& loop : copy.loops) loop.source_stride = 0;
   }
-  std::erase_if(copy.loops, [](const Loop& loop) { return loop.count == 1; });
   std::ranges::stable_sort(copy.loops, std::greater(), &Loop::destination_stride);
-
-  std::vector<Loop> merged;
-  for (Loop loop : copy.loops) {
-    if (!merged.empty() && merged.back().source_stride == loop.count * loop.source_stride &&
-        merged.back().destination_stride == loop.count * loop.destination_stride) {
-      loop.count *= merged.back().count;
-      merged.pop_back();
-    }
-    merged.push_back(loop);
-  }
-  copy.loops = std::move(merged);
+  merge_loops(copy.loops, [](const Loop& loop) {
+    return std::array{loop.source_stride, loop.destination_stride};
+  });
   return copy;
 }
 

@@ -60,7 +60,7 @@ BlockCopy reverse_copy(const Shape& shape, const std::vector<int32_t>& axes) {
   return slice_copy(shape, slice);
 }
 
-BlockCopy tile_copy(const Shape& input, const Shape& output) {
+BlockCopy repeating_copy(const Shape& input, const Shape& output) {
   const std::vector<int64_t> dense = strides_of(input);
   Shape shape;
   std::vector<int64_t> strides;
@@ -258,7 +258,7 @@ CopyList describe(const Graph& graph, const Operator& op, const Value& indices) 
     case OpKind::kReverseV2:
       return {reverse_copy(input, op.get<Axes>().axes)};
     case OpKind::kTile:
-      return {tile_copy(input, output)};
+      return {repeating_copy(input, output)};
     case OpKind::kBroadcastTo:
       return {strided_read(output, broadcast_strides(input, output.size()))};
     case OpKind::kDepthToSpace:

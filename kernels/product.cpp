@@ -149,20 +149,21 @@ void convolve(const Graph& graph, const Operator& op, const Operand& input, cons
   const Taps taps(graph, op);
   const Shape& kernel = weights.value.shape;
   const int64_t depth = input.value.shape[3];
-  const int64_t group_depth = kernel[3];
-  const int64_t groups = depth / group_depth;
-  const int64_t patch_size = group_depth * kernel[1] * kernel[2];
+  const int64_t kernel_depth = kernel[3];
+  const int64_t convolution_groups = depth / kernel_depth;
+  const int64_t patch_size = kernel_depth * kernel[1] * kernel[2];
   const std::vector<int16_t> pixels = centered(input.value, input.zero_point);
 
-  for (int64_t group = 0; group < groups; ++group) {
+  for (int64_t convolution_group = 0; convolution_group < convolution_groups; ++convolution_group) {
     const auto load_patch = [&](int64_t pixel, int16_t* patch) {
       std::fill_n(patch, patch_size, 0);
       taps.for_each(pixel, [&](int64_t tap, int64_t source) {
-        std::copy_n(&pixels[source * depth + group * group_depth], group_depth,
-                    patch + tap * group_depth);
+        std::copy_n(&pixels[source * depth + convolution_group * kernel_depth], kernel_depth,
+                    patch + tap * kernel_depth);
       });
     };
-    const Block block{0, taps.output_pixels(), group * kernel[0] / groups, kernel[0] / groups};
+    const Block block{0, taps.output_pixels(), convolution_group * kernel[0] / convolution_groups,
+                      kernel[0] / convolution_groups};
     multiply(load_patch, pack(weights, block.first_channel * patch_size, patch_size, block), block,
              output);
   }

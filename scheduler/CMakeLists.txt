@@ -1,5 +1,4 @@
 add_library(systolix_scheduler
-  byte_set.cpp
   emit_operations.cpp
   layer.cpp
   layers/channelwise.cpp
@@ -26,6 +25,7 @@ add_library(systolix_scheduler
   network.cpp
   placement.cpp
   planning/allocator.cpp
+  planning/byte_set.cpp
   planning/cost_model.cpp
   planning/divider.cpp
   planning/live_residents.cpp
@@ -37,6 +37,12 @@ add_library(systolix_scheduler
   planning/search_chunks.cpp
   planning/staging.cpp
   schedule.cpp
+  text/network_text.cpp
+  text/operations_text.cpp
+  text/plan_text.cpp
+  verifiers/verify_network.cpp
+  verifiers/verify_operations.cpp
+  verifiers/verify_schedule.cpp
 )
 target_link_libraries(systolix_scheduler PUBLIC systolix_kernels systolix_program)
 

@@ -52,22 +52,15 @@ class Emitter {
     return *schedule_.network.layers[cascade_->layers.begin + position];
   }
 
-  void emit_nest(const Nest& nest, const Layer& layer) {
-    emit_instructions(nest, target_.hardware,
-                      [&](const isa::Compute& compute, const WeightRecipe& recipe) {
-                        sink_.compute(compute, layer, recipe);
-                      });
-  }
-
   void make_room(const Roll& roll) {
     const Span moved = roll.stripes[stripe_].moved;
     if (moved.count == 0) return;
     size_t writer = 0;
     while (layer_at(writer).output.buffer != roll.buffer) ++writer;
     const int64_t start = cascade_->addresses.rolling + roll.offset;
-    emit_nest(copy_nest(start + moved.begin * roll.pitch, start, moved.count * roll.pitch,
-                        target_.hardware),
-              layer_at(writer));
+    sink_.move_rows(copy_nest(start + moved.begin * roll.pitch, start, moved.count * roll.pitch,
+                              target_.hardware),
+                    layer_at(writer));
   }
 
   void transfer(const Staging& staging, const View& view, const Box& box, int64_t address) {
@@ -118,7 +111,7 @@ class Emitter {
   void set_table(const Layer& layer) {
     if (!layer.stage.table || layer.stage.table == table_) return;
     table_ = layer.stage.table;
-    sink_.compute({.op = isa::ComputeOp::kSetTable}, layer, {});
+    sink_.set_table(layer);
   }
 
   void emit_outputs(size_t position, const Box& outputs) {
@@ -126,6 +119,7 @@ class Emitter {
     const LayerPlan& plan = cascade_->plans[position];
     const size_t result = layer.inputs.size();
     const Placed destination = fetch(position, result, outputs);
+    sink_.begin_chunk(cascade_->layers.begin + static_cast<int64_t>(position), destination);
     set_table(layer);
     for_each_box(plan.taps, [&](const Box& taps) {
       const Chunk chunk{outputs, taps};
@@ -135,9 +129,9 @@ class Emitter {
         sources.push_back(fetch(position, operand, layer.input_box(operand, chunk)));
       }
       for (const Nest& nest : layer.nests(chunk, sources, destination, target_))
-        emit_nest(nest, layer);
+        sink_.compute(nest, layer);
     });
-    sink_.produced(layer, destination);
+    sink_.end_chunk(layer, destination);
     if (plan.slots[result].storage == Storage::kStaged) {
       transfer(staging_of(position, result, outputs), layer.output, outputs,
                slot_address(position, result));
@@ -156,8 +150,7 @@ class Emitter {
 
 }  // namespace
 
-void emit_operations(const Schedule& schedule, const SegmentPlan& segment, const Target& target,
-                     OperationSink& sink) {
+void Operations::emit(const SegmentPlan& segment, OperationSink& sink) const {
   Emitter emitter(schedule, segment, target, sink);
   for (const CascadePlan& cascade : segment.cascades) emitter.emit(cascade);
 }

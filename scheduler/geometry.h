@@ -6,6 +6,7 @@
 #include <compare>
 #include <cstdint>
 
+#include "core/isa/footprint.h"
 #include "core/support/arithmetic.h"
 
 namespace systolix {
@@ -68,6 +69,15 @@ struct View {
   bool operator==(const View&) const = default;
 };
 
+// The offsets from `first` on that the loops over an image reach, gaps included.
+constexpr Interval reach_of(int64_t first, const Extent& extent, const Extent& stride) {
+  Interval bytes{first, first + 1};
+  for (const int axis : kAxes) {
+    (stride[axis] < 0 ? bytes.begin : bytes.end) += (extent[axis] - 1) * stride[axis];
+  }
+  return bytes;
+}
+
 // Image number `index` of a buffer that holds such images back to back.
 constexpr View dense_view(BufferId buffer, const Extent& extent, int64_t index = 0) {
   return {buffer, index * volume(extent), extent, dense_strides(extent)};
@@ -89,8 +99,8 @@ constexpr View reordered(const View& view, const std::array<int, 3>& order) {
 struct Placed {
   Placed(int64_t first_address, const Extent& strides, const Box& part)
       : address(first_address), stride(strides), box(part) {
-    // Any stride suits an empty box or an axis of one element. These let a window treat such an
-    // axis like the others.
+    // The stride of an empty box, or of an axis of one element, is never stepped. A window still
+    // counts bytes by it, so it gets the value that a dense image would have.
     const bool is_empty = volume(counts_of(box)) == 0;
     if (is_empty || box[kC].count == 1) stride[kC] = 1;
     if (is_empty || box[kX].count == 1) stride[kX] = std::max<int64_t>(box[kC].count, 1);
@@ -107,7 +117,7 @@ struct Placed {
   Box box;
 };
 
-// A piece of a layer's work: some outputs, and some of the taps that are summed for each.
+// A part of a layer's work: some outputs, and some of the taps that are summed for each.
 struct Chunk {
   Box output;
   Box taps;

@@ -1,6 +1,6 @@
-// A layer is work that the compute engine does in one pass: it reads views and writes one view.
-// It knows how to map any chunk of itself onto the hardware, wherever the operands lie, and nothing
-// of how it will be cut or what runs beside it.
+// A layer reads some views of buffers and writes one. It can turn any chunk of its work into loop
+// nests, wherever in the scratchpad the operands lie. It knows nothing of how the planner will cut
+// it, or of what runs beside it.
 #pragma once
 
 #include <optional>
@@ -28,7 +28,7 @@ struct Encoding {
   int32_t zero = 0;
 };
 
-// The place of a layer's output in one of the model's tensors.
+// The place of a layer's output in one of the model's tensors, by which a run can show that tensor.
 struct ModelPiece {
   TensorId tensor = 0;
   View view;
@@ -43,7 +43,10 @@ class Layer {
 
   virtual std::string_view mapping() const = 0;
 
-  // Whether the bytes of its one input reach the table, or else the output, unchanged.
+  // Whether its own parameters, such as its weights, agree with the extents of its views.
+  virtual bool fits_views() const = 0;
+
+  // Whether it does nothing but copy its one input, through its table if it has one.
   virtual bool is_copy() const { return false; }
 
   // The extent of the sum behind each output.
@@ -52,8 +55,8 @@ class Layer {
   // What a chunk reads along one axis, padding included. The axes are independent.
   virtual Span input_span(size_t operand, int axis, Span outputs, Span tap_span) const = 0;
 
-  // Whether chunks of this size can take their taps in several goes. Their nests must then use the
-  // accumulators in the same order each time.
+  // Whether chunks of this size can take their taps in several parts, with the sums waiting in the
+  // accumulators. Each part's nest must then use the accumulators in the same order.
   virtual bool can_split_taps(const Extent& chunk, const Hardware& hardware) const {
     return chunk[kC] <= hardware.columns;
   }
@@ -66,7 +69,8 @@ class Layer {
   virtual void pack_weights(const WeightRecipe& recipe, int64_t group, int64_t tap_y, int64_t tap_x,
                             const Hardware& hardware, uint8_t* rows) const;
 
-  // Layers of one operator with the same identity pack alike, as those for a batch's images do.
+  // Two layers of one operator share their packed weights if this is the same for both, as it is
+  // for the images of a batch.
   virtual const void* weights_identity() const { return this; }
 
   Box input_box(size_t operand, const Chunk& chunk) const;

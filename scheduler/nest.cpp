@@ -19,7 +19,8 @@ struct AxisLimits {
   int64_t window_reach;  // of the pixel loop, and again of the tap loop
 };
 
-// Along x, the groups and the lanes take their share of the window's range too.
+// The window's fields must hold the furthest position read. Along y, the pixel loop and the tap
+// loop may each use half of their range. Along x, the groups and the lanes need a third too.
 constexpr AxisLimits kLimitsY{Compute::kMaxCountY, Compute::kMaxTapsY,
                               std::min(Compute::kMaxYRows, Compute::kMaxTapRows),
                               Compute::kMaxEndRow / 2};
@@ -48,7 +49,7 @@ struct Block {
   int64_t x = 0;
 };
 
-// The results of one instruction.
+// How many of the nest's results one instruction can make.
 Block block_of(const Nest& nest, const Hardware& hardware) {
   const Sweep& first = nest.sweeps.front();
   const bool accumulates = nest.sweeps.size() > 1 || first.y.taps * first.x.taps > 1 ||

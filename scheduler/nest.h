@@ -1,5 +1,6 @@
-// A loop nest is a compute instruction without limits. Layers describe their work as nests; this
-// file alone cuts them to fit the accumulators and the instruction's fields, and prices them.
+// A loop nest is like a compute instruction, but its loops may be of any length and it may sweep
+// over several operands. Layers describe their work as nests. This file prices them, and cuts them
+// into instructions that fit the accumulators and the instruction's fields.
 #pragma once
 
 #include <functional>
@@ -31,7 +32,7 @@ struct KernelPasses {
   auto operator<=>(const KernelPasses&) const = default;
 };
 
-// With its layer, all that decides which bytes an instruction takes from the weight stream.
+// What a layer needs to know to pack the weights of one instruction.
 struct WeightRecipe {
   Span channels;  // of the output
   Box taps;
@@ -75,7 +76,8 @@ struct SweepAxis {
   int64_t fraction = 0;
   int64_t fraction_step = 0;
 
-  // In rows for y and in bytes for x, from the first read.
+  // Outside the window, a read gives the padding. It counts rows for y and bytes for x, from the
+  // first read.
   Interval window;
   int64_t window_step = 0;
   int64_t window_tap_step = 0;
@@ -129,11 +131,6 @@ struct Nest {
   void spread_over_groups(int64_t bytes, int64_t width);
   void spread_over_x(int64_t bytes, int64_t width);
 };
-
-// Bytes a cycle to or from external memory.
-inline int64_t bus_rate(const Target& target) {
-  return std::min(target.memory.bytes_per_cycle, target.hardware.bus_bytes);
-}
 
 // From a layer's last step until the next layer can read its result.
 inline int64_t drain_cycles(const Hardware& hardware) {

@@ -1,6 +1,7 @@
 // A graph lowered to layers and the buffers between them.
 //
-// It runs in turns that alternate between the host (even) and the accelerator (odd).
+// The host and the accelerator take turns to run it. The host has the even turns, and the
+// accelerator the odd ones. Each turn of the accelerator becomes a segment of the program.
 #pragma once
 
 #include <memory>
@@ -17,7 +18,7 @@ namespace systolix {
 struct Buffer {
   int64_t bytes = 0;
   isa::Region region = isa::Region::kScratch;
-  bool is_exposed = false;  // to the user or a host step, who need it dense and in external memory
+  bool is_exposed = false;  // to the user or a host step, so it stays dense and has a home
   std::optional<Bytes> constant;
 };
 
@@ -33,7 +34,7 @@ struct Network {
   std::vector<Buffer> buffers;
   std::vector<std::unique_ptr<Layer>> layers;           // in the order of running
   std::vector<std::vector<int>> operators;              // of each turn
-  std::vector<std::optional<BufferId>> tensor_buffers;  // by tensor; valid for exposed ones
+  std::vector<std::optional<BufferId>> tensor_buffers;  // after the passes, only for exposed ones
   std::vector<Report> reports;
 
   BufferId add_buffer(int64_t bytes) {
@@ -42,7 +43,7 @@ struct Network {
   }
 };
 
-// The operator's inputs and outputs but for constants. A host step finds them in external memory.
+// The operator's inputs and outputs, without its constants. A host step finds them at their homes.
 std::vector<TensorId> computed_operands(const Graph& graph, const Operator& op);
 
 // Who touches a buffer, as ascending indices into Network::layers.

@@ -6,9 +6,7 @@
 #include "scheduler/planning/planner.h"
 
 namespace systolix {
-namespace {
 
-// When each buffer must be in external memory, counting cascades and host steps.
 std::vector<Interval> external_lives(const Graph& graph, const Schedule& schedule) {
   const Network& network = schedule.network;
   std::vector<Interval> lives(network.buffers.size());
@@ -43,8 +41,10 @@ std::vector<Interval> external_lives(const Graph& graph, const Schedule& schedul
   return lives;
 }
 
-// Scratch buffers share memory by their lifetimes; the others lie side by side.
-void place_external(const Graph& graph, Schedule& schedule) {
+namespace {
+
+// Scratch buffers share memory where their lives allow. The others lie side by side.
+void assign_homes(const Graph& graph, Schedule& schedule) {
   const std::vector<Buffer>& buffers = schedule.network.buffers;
   const std::vector<Interval> lives = external_lives(graph, schedule);
   schedule.homes.resize(buffers.size());
@@ -82,7 +82,7 @@ Schedule make_schedule(const Graph& graph, Network network, const Target& target
   Schedule schedule;
   schedule.network = std::move(network);
   schedule.segments = plan_segments(schedule.network, target);
-  place_external(graph, schedule);
+  assign_homes(graph, schedule);
   return schedule;
 }
 

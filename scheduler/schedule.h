@@ -13,8 +13,9 @@ struct Schedule {
   Network network;
   std::vector<SegmentPlan> segments;
 
-  // External memory. Constant tensors come first in their region.
-  std::vector<std::optional<int64_t>> homes;  // of each buffer that is there, in its region
+  // For each buffer that is ever in external memory, its offset in its region. Constant tensors
+  // come first in theirs.
+  std::vector<std::optional<int64_t>> homes;
   std::array<int64_t, 4> region_bytes{};
 
   const SegmentPlan* segment_of(int turn) const;  // null if the turn has no layers
@@ -23,8 +24,11 @@ struct Schedule {
 // Plans each segment, and gives the buffers their homes. `network` was lowered from `graph`.
 Schedule make_schedule(const Graph& graph, Network network, const Target& target);
 
-// Receives a segment's instructions, without tokens, in an order that is right if each finishes
-// before the next starts.
+// When each buffer needs its home. Time counts the cascades and the host's turns.
+std::vector<Interval> external_lives(const Graph& graph, const Schedule& schedule);
+
+// Receives a segment's transfers and loop nests, in an order that is right if each finishes before
+// the next starts. The backend lets them overlap.
 class OperationSink {
  public:
   OperationSink() = default;
@@ -32,15 +36,25 @@ class OperationSink {
   OperationSink& operator=(const OperationSink&) = delete;
   virtual ~OperationSink() = default;
 
-  virtual void transfer(const isa::Transfer& transfer) = 0;
-  virtual void compute(const isa::Compute& compute, const Layer& layer,
-                       const WeightRecipe& recipe) = 0;
+  // The nests between these two compute `outputs`. `layer` is an index into Network::layers.
+  virtual void begin_chunk(int64_t layer, const Placed& outputs) = 0;
+  virtual void end_chunk(const Layer& layer, const Placed& outputs) = 0;
 
-  // The last compute instruction completed this box of the layer's output.
-  virtual void produced(const Layer& layer, const Placed& box) = 0;
+  virtual void transfer(const isa::Transfer& transfer) = 0;
+  virtual void set_table(const Layer& layer) = 0;
+  virtual void compute(const Nest& nest, const Layer& layer) = 0;
+
+  // Between two stripes: a copy that moves rows to the start of the writer's rolling buffer.
+  virtual void move_rows(const Nest& nest, const Layer& writer) = 0;
 };
 
-void emit_operations(const Schedule& schedule, const SegmentPlan& segment, const Target& target,
-                     OperationSink& sink);
+// The operations that carry out a schedule. A large model has millions, so they are not stored, but
+// made again for each sink.
+struct Operations {
+  const Schedule& schedule;
+  const Target& target;
+
+  void emit(const SegmentPlan& segment, OperationSink& sink) const;
+};
 
 }  // namespace systolix

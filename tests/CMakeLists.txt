@@ -8,9 +8,11 @@ add_executable(systolix_tests
   api/jobs_test.cpp
   api/labels_test.cpp
   backend/converted_models_test.cpp
+  backend/large_models_test.cpp
   backend/mappings_test.cpp
   backend/operators_test.cpp
   backend/public_models_test.cpp
+  backend/stages_test.cpp
   backend/synchronizer_test.cpp
   cli/commands_test.cpp
   cli/example_test.cpp
@@ -31,6 +33,7 @@ add_executable(systolix_tests
   core/target_test.cpp
   frontend/import_test.cpp
   frontend/metadata_test.cpp
+  frontend/passes_test.cpp
   frontend/public_models_test.cpp
   frontend/simplify_test.cpp
   frontend/synthetic_test.cpp
@@ -45,8 +48,12 @@ add_executable(systolix_tests
   runtime/ports_test.cpp
   runtime/reference_test.cpp
   runtime/runner_test.cpp
+  scheduler/cost_model_test.cpp
   scheduler/linear_sum_test.cpp
+  scheduler/passes_test.cpp
   scheduler/planning_test.cpp
+  scheduler/unknown_operators_test.cpp
+  scheduler/verifiers_test.cpp
   sim/axi_memory_test.cpp
   sim/build_cache_test.cpp
   sim/hang_test.cpp
@@ -58,6 +65,7 @@ add_executable(systolix_tests
   support/engines.cpp
   support/fixtures.cpp
   support/hand_program.cpp
+  support/ir_text.cpp
   support/main.cpp
   support/mirror_program.cpp
   support/public_models.cpp
@@ -103,6 +111,12 @@ endforeach()
 add_test(NAME "the files generated from core/isa/isa.yaml are up to date"
   COMMAND isa_generator check ${PROJECT_SOURCE_DIR})
 add_test(NAME "the operator page is up to date" COMMAND operator_page check ${PROJECT_SOURCE_DIR})
+
+add_executable(convolution_page docs/convolution_page.cpp)
+target_link_libraries(convolution_page PRIVATE systolix_api systolix_generated_files)
+add_custom_target(regenerate-convolution convolution_page write ${PROJECT_SOURCE_DIR} VERBATIM)
+add_test(NAME "the page on one convolution is up to date"
+  COMMAND convolution_page check ${PROJECT_SOURCE_DIR})
 
 # SystemC brings its own main(), so this test is a program of its own.
 add_executable(systemc_module_test sim/systemc_module_test.cpp support/mirror_program.cpp)

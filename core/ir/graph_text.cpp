@@ -80,13 +80,10 @@ void copy_keys(auto& line, auto& copy) {
   unless_usual(line, "fill", copy.fill);
   unless_usual(line, "from", copy.source_offset);
   unless_usual(line, "to", copy.destination_offset);
+  member_list(line, "counts", copy.loops, &BlockCopy::Loop::count);
+  member_list(line, "from_strides", copy.loops, &BlockCopy::Loop::source_stride);
+  member_list(line, "to_strides", copy.loops, &BlockCopy::Loop::destination_stride);
 }
-
-// Each member of the loops makes one list.
-constexpr std::array<std::pair<std::string_view, int64_t BlockCopy::Loop::*>, 3> kLoopKeys{
-    {{"counts", &BlockCopy::Loop::count},
-     {"from_strides", &BlockCopy::Loop::source_stride},
-     {"to_strides", &BlockCopy::Loop::destination_stride}}};
 
 void tensor_keys(auto& line, auto& tensor) {
   line("name", tensor.name);
@@ -139,16 +136,6 @@ void write_constant(LineWriter& line, const Tensor& tensor) {
   });
 }
 
-void write_copy(LineWriter& line, const BlockCopy& copy) {
-  copy_keys(line, copy);
-  for (const auto& [key, member] : kLoopKeys) {
-    std::vector<int64_t> numbers;
-    numbers.reserve(copy.loops.size());
-    for (const BlockCopy::Loop& loop : copy.loops) numbers.push_back(loop.*member);
-    line(key, numbers);
-  }
-}
-
 void read_tensor(LineReader& line, Graph& graph) {
   uint32_t id = 0;
   bool is_constant = false;
@@ -169,14 +156,7 @@ void read_copy(LineReader& line, Graph& graph) {
   if (graph.operators.empty() || graph.operators.back().kind != OpKind::kCopy) {
     fail("bad-assembly", "a copy must follow a COPY");
   }
-  BlockCopy& copy = std::get<CopyList>(graph.operators.back().options).emplace_back();
-  copy_keys(line, copy);
-  for (const auto& [key, member] : kLoopKeys) {
-    std::vector<int64_t> numbers;
-    line(key, numbers);
-    copy.loops.resize(numbers.size());
-    for (size_t i = 0; i < numbers.size(); ++i) copy.loops[i].*member = numbers[i];
-  }
+  copy_keys(line, std::get<CopyList>(graph.operators.back().options).emplace_back());
 }
 
 void read_operator(LineReader& line, Graph& graph) {
@@ -213,7 +193,7 @@ std::string to_text(const Graph& graph) {
     write_line(text, name_of(op.kind), [&](LineWriter& line) { operator_keys(line, op); });
     if (op.kind != OpKind::kCopy) continue;
     for (const BlockCopy& copy : op.get<CopyList>()) {
-      write_line(text, "  copy", [&](LineWriter& line) { write_copy(line, copy); });
+      write_line(text, "  copy", [&](LineWriter& line) { copy_keys(line, copy); });
     }
   }
   write_ports("output", graph.outputs);

@@ -107,7 +107,7 @@ bool pad_fits(const Shape& input, const Shape& output, const PadOptions& pad, bo
   return true;
 }
 
-bool tile_fits(const Shape& input, const Shape& output) {
+bool repeats_fit(const Shape& input, const Shape& output) {
   return std::ranges::equal(
       input, output, [](int32_t in, int32_t out) { return in == 0 ? out == 0 : out % in == 0; });
 }
@@ -195,7 +195,7 @@ bool outputs_fit(const Graph& graph, const Operator& op) {
     case OpKind::kMirrorPad:
       return pad_fits(input, output, op.get<PadOptions>(), op.kind == OpKind::kMirrorPad);
     case OpKind::kTile:
-      return tile_fits(input, output);
+      return repeats_fit(input, output);
     case OpKind::kBroadcastTo:
       return broadcast_shapes(input, output) == output;
     case OpKind::kDepthToSpace:

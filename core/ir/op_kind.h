@@ -13,7 +13,7 @@ namespace systolix {
 // importer resolves them into the options and the output's shape.
 enum class OpKind : uint8_t {
   // Inputs: data, weights, int32 bias (always present). Weights are OHWI, 1HWO for depthwise and
-  // [O,I] for fully connected. Groups and depth multipliers follow from the shapes.
+  // [O,I] for fully connected. Convolution groups and depth multipliers follow from the shapes.
   kConv2d,           // Window
   kDepthwiseConv2d,  // Window
   kTransposeConv,    // Window
@@ -106,9 +106,9 @@ enum class OpKind : uint8_t {
   kExpandDims,
   kDensify,
 
-  // Moves. Sizes and repeat counts follow from the shapes. The data is the first input; PADV2's
-  // fill
-  // value and the indices of GATHER and GATHER_ND are the second.
+  // Moves. Sizes and repeat counts follow from the shapes. The data is the first input.
+  // The second, where there is one, is the value with which PADV2 fills, or the indices of GATHER
+  // and GATHER_ND.
   kConcatenation,  // Axis
   kSplit,          // Axis
   kSplitV,         // Axis

@@ -1,4 +1,4 @@
-// The bytes that an instruction may touch, as one enclosing interval for each side.
+// The bytes that an instruction may read or write. A footprint is one interval, gaps included.
 #pragma once
 
 #include <cstdint>
@@ -15,6 +15,7 @@ struct Interval {
   bool empty() const { return begin >= end; }
   int64_t size() const { return end - begin; }
   bool overlaps(const Interval& other) const { return begin < other.end && other.begin < end; }
+  bool contains(const Interval& other) const { return begin <= other.begin && other.end <= end; }
   bool operator==(const Interval&) const = default;
 };
 

@@ -10,8 +10,9 @@
 namespace systolix {
 namespace {
 
-// An accumulator can be read again only after as many cycles as lie between two tiles' starts. That
-// is not enough when a depthwise tile's few results all come at its end.
+// A sum needs a few cycles to reach its accumulator. Tiles start far enough apart to cover that, if
+// each writes its first sum in its first step. A depthwise tile with few results writes them all in
+// its last steps, so a tile that goes on with them has to wait.
 bool leaves_late_sums(const isa::Compute& compute) {
   const int64_t results = result_lines(compute) * result_pixels(compute);
   return compute.op == isa::ComputeOp::kDepthwise && !compute.finish &&
@@ -111,12 +112,18 @@ Finished HazardTracker::add(const isa::Compute& compute) {
 
 namespace {
 
-// Follows the tokens through one legal order of the instructions. Whichever of two unordered
-// instructions comes later in it will need more than it is known to wait for.
+// Runs the instructions in one order that their tokens allow, and compares what each must wait for
+// with what its tokens make it wait for. One order is enough: if tokens leave two instructions with
+// a hazard unordered, the comparison fails for whichever comes second.
 class TokenWalk {
  public:
   TokenWalk(const Streams& streams, const Hardware& hardware)
       : streams_(streams), tracker_(hardware) {}
+
+  bool is_at_end() const {
+    return next_transfer_ == streams_.transfers.size() &&
+           computes_.size() == streams_.computes.size();
+  }
 
   bool step_transfer() {
     if (next_transfer_ == streams_.transfers.size()) return false;
@@ -180,10 +187,11 @@ class TokenWalk {
 
 }  // namespace
 
-void check_hazards(const Streams& streams, const Hardware& hardware) {
+bool check_hazards(const Streams& streams, const Hardware& hardware) {
   TokenWalk walk(streams, hardware);
   while (walk.step_transfer() || walk.step_compute()) {
   }
+  return walk.is_at_end();
 }
 
 }  // namespace systolix

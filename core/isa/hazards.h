@@ -60,7 +60,8 @@ class HazardTracker {
 };
 
 // That tokens order every pair of instructions with a hazard. Otherwise a UserError with the code
-// "missing-token", which names the two. Instructions that can never start are not checked.
-void check_hazards(const Streams& streams, const Hardware& hardware);
+// "missing-token", which names the two. Returns whether all instructions can start; those
+// that cannot are not checked.
+bool check_hazards(const Streams& streams, const Hardware& hardware);
 
 }  // namespace systolix

@@ -28,7 +28,7 @@ struct Hardware {
   int bank_bytes = 0;  // a power of two; the last bank may be short
   int accumulator_depth = 0;
   int weight_buffer_bytes = 0;
-  int line_taps = 0;    // the widest depthwise kernel of one pass
+  int line_taps = 0;    // the widest depthwise kernel of one tile
   int lines = 0;        // and the highest
   int on_chip_kib = 0;  // the budget from which the memories' sizes were derived
   bool pack_dsp = false;
@@ -64,6 +64,12 @@ struct Target {
 
   bool operator==(const Target&) const = default;
 };
+
+// Bytes a cycle to or from external memory: the lower of the memory's bandwidth and the bus's
+// width.
+inline int bus_rate(const Target& target) {
+  return std::min(target.memory.bytes_per_cycle, target.hardware.bus_bytes);
+}
 
 // What a user chooses of the hardware. A size of zero is derived from the rest.
 struct HardwareChoices {

@@ -60,7 +60,7 @@ class YamlReader {
              earlier->second);
       }
       const YAML::Node& value = entry.second;
-      if (is_key_group(key) && value.IsMap()) {
+      if (is_section(key) && value.IsMap()) {
         read_map(value, key + ".");
       } else {
         const bool is_collection = value.IsMap() || value.IsSequence();
@@ -168,16 +168,16 @@ Target load_target(const std::string& preset_or_file, const std::vector<std::str
 
 std::string to_yaml(const Target& target) {
   std::string yaml;
-  std::string open_group;
+  std::string open_section;
   for (const auto& [key, value] : key_values(target)) {
     const size_t dot = key.find('.');
     if (dot == std::string::npos) {
       yaml += fmt::format("{}: {}\n", key, value);
       continue;
     }
-    if (open_group != key.substr(0, dot)) {
-      open_group = key.substr(0, dot);
-      yaml += open_group + ":\n";
+    if (open_section != key.substr(0, dot)) {
+      open_section = key.substr(0, dot);
+      yaml += open_section + ":\n";
     }
     yaml += fmt::format("  {}: {}\n", key.substr(dot + 1), value);
   }

@@ -97,16 +97,16 @@ void TargetSettings::set(const std::string& key, const std::string& value,
       origins[key] = origin;
       return;
     }
-    if (!is_key_group(key) || candidate.name.starts_with(key)) names.push_back(candidate.name);
+    if (!is_section(key) || candidate.name.starts_with(key)) names.push_back(candidate.name);
   }
-  if (is_key_group(key)) {
+  if (is_section(key)) {
     fail("bad-target", "{}: {} has no value of its own; set {}", origin, key,
          fmt::join(names, " and "));
   }
   fail("bad-target", "{}: unknown key '{}'; the keys are {}", origin, key, fmt::join(names, ", "));
 }
 
-bool is_key_group(const std::string& key) { return key == "array" || key == "memory"; }
+bool is_section(const std::string& key) { return key == "array" || key == "memory"; }
 
 std::map<std::string, std::string> key_values(const Target& target) {
   const Hardware& hardware = target.hardware;

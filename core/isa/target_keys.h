@@ -21,7 +21,7 @@ struct TargetSettings {
 };
 
 // Whether `key` holds other keys, as "array" does.
-bool is_key_group(const std::string& key);
+bool is_section(const std::string& key);
 
 // The text of each key's value, from which the same hardware is derived again.
 std::map<std::string, std::string> key_values(const Target& target);

@@ -38,7 +38,8 @@ struct TileRows {
     return round_up_pow2(int64_t{rows} * hardware.columns, hardware.bus_bytes);
   }
 
-  // Rows have fixed slots, and the loader passes through every slot up to the last one used.
+  // The loader spends a cycle on each row of weights, biases and scales, in that order. It stops
+  // after the last kind that the tile has, but does not skip the kinds before.
   int load_cycles(const Hardware& hardware) const {
     if (entries) return isa::kTableRows;
     if (scale) return hardware.rows + isa::kBiasRows + isa::kScaleRows;
@@ -55,6 +56,19 @@ constexpr TileRows tile_rows(const isa::Compute& compute, int64_t group, int64_t
           .bias = tap == 0 && compute.init == isa::Init::kBias,
           .scale = tap == taps_of(compute) - 1 && compute.finish && has_scale,
           .entries = compute.op == isa::ComputeOp::kSetTable};
+}
+
+// What all the tiles of an instruction take. Only a group's first and last taps differ from its
+// others, and only the first group from the rest.
+inline int64_t weight_stream_bytes(const isa::Compute& compute, const Hardware& hardware) {
+  const auto in_group = [&](int64_t group) {
+    const int64_t taps = taps_of(compute);
+    const auto at = [&](int64_t tap) {
+      return tile_rows(compute, group, tap).stream_bytes(hardware);
+    };
+    return taps == 1 ? at(0) : at(0) + (taps - 2) * at(1) + at(taps - 1);
+  };
+  return in_group(0) + (compute.groups - 1) * in_group(1);
 }
 
 }  // namespace systolix

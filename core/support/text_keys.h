@@ -53,11 +53,22 @@ void number_list(LineReader& line, std::string_view key, List& list) {
   });
 }
 
+// The same, left out while the list is `usual`.
+template <typename List>
+void number_list(LineWriter& line, std::string_view key, const List& list, const List& usual) {
+  if (list != usual) number_list(line, key, list);
+}
+template <typename List>
+void number_list(LineReader& line, std::string_view key, List& list, const List& usual) {
+  list = usual;
+  number_list(line, key, list);
+}
+
 // Two numbers as `key=first,second`, left out while both are `usual`.
 template <typename T>
 void number_pair(LineWriter& line, std::string_view key, const T& first, const T& second,
                  std::type_identity_t<T> usual = 0) {
-  if (first != usual || second != usual) number_list(line, key, std::array{first, second});
+  number_list(line, key, std::array{first, second}, std::array{usual, usual});
 }
 template <typename T>
 void number_pair(LineReader& line, std::string_view key, T& first, T& second,
@@ -82,6 +93,26 @@ void named(LineReader& line, std::string_view key, Enum& value,
   const auto found = std::ranges::find(names, name);
   if (found == names.end()) fail("bad-assembly", "{} cannot be '{}'", key, name);
   value = static_cast<Enum>(found - names.begin());
+}
+
+// One member of each of the records, as a list.
+template <typename Record, typename T>
+void member_list(LineWriter& line, std::string_view key, const std::vector<Record>& records,
+                 T Record::*member) {
+  std::vector<T> numbers(records.size());
+  std::ranges::transform(records, numbers.begin(), member);
+  number_list(line, key, numbers);
+}
+template <typename Record, typename T>
+void member_list(LineReader& line, std::string_view key, std::vector<Record>& records,
+                 T Record::*member) {
+  std::vector<T> numbers;
+  number_list(line, key, numbers);
+  if (records.empty()) records.resize(numbers.size());
+  if (records.size() != numbers.size()) {
+    fail("bad-assembly", "{} needs {} numbers", key, records.size());
+  }
+  for (size_t i = 0; i < numbers.size(); ++i) records[i].*member = numbers[i];
 }
 
 // Appends a line, whose keys come from keys(LineWriter&).

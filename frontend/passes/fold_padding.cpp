@@ -29,8 +29,8 @@ bool always_meets_input(const WindowAxis& axis, int64_t input_extent, int64_t ou
          (output_extent - 1) * axis.stride - axis.padding < input_extent;
 }
 
-// A maximum ignores padding that exceeds neither the data nor the pool's own lower bound, as long
-// as each window holds some data.
+// Whether a MAX_POOL_2D gives the same without the PAD's values. It does if each window holds some
+// data, and the fill is no larger than any of the data, or than the pool's own lower clamp.
 bool pool_ignores(const Graph& graph, const Producers& producers, const Operator& pool,
                   const Operator& pad, const Shape& image, int64_t fill) {
   const Operator* source = producers[pad.inputs[0]];

@@ -131,9 +131,10 @@ class LookupFormer {
     }
   }
 
-  // Prefers a tensor that is computed anyway, so that the root keeps a single reader.
+  // What the lookup of `output` reads, and its table. An earlier lookup's result is better than the
+  // root: a root with a single reader lets that reader's table fuse into the root's producer.
   std::pair<TensorId, LookupTable> choose_input(TensorId output) {
-    constexpr size_t kMaxCandidates = 8;
+    constexpr size_t kMaxCandidates = 8;  // which keeps the pass linear
     const auto& [root, results] = functions_.at(output);
     const Value bytes = identity_of(graph_, root).results;
     const std::vector<TensorId>& earlier = computed_[root];

@@ -31,8 +31,9 @@ std::vector<ChannelwiseLayer::Filter> ChannelwiseLayer::filters(const Chunk& chu
   const int64_t count = ceil_div(window.size, axis == kY ? hardware.lines : hardware.line_taps);
   const int64_t span = ceil_div(window.size, count);
   offer({.count = count, .step = span, .span = span, .spacing = 1});
-  // If it takes several passes anyway, each can take taps a stride apart. It then meets only one
-  // position of every stride.
+  // A kernel that needs several passes anyway can be shared out differently. With a stride of 2,
+  // one pass takes taps 0, 2 and 4, and the other 1, 3 and 5. Each then reads only half of the
+  // inputs, and skips no results.
   if (count > 1 && window.stride > 1) {
     const int64_t passes = round_up(count, window.stride);
     offer({.count = passes, .step = 1, .span = ceil_div(window.size, passes), .spacing = passes});

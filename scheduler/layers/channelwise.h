@@ -1,5 +1,6 @@
-// Windows over each channel by itself, which the array can sum. Each column filters one channel,
-// and one pass over the input covers as many kernel rows and columns as the line buffers allow.
+// Layers whose window looks at each channel by itself, and whose sums the array can do. Each column
+// filters one channel. A pass over the input takes as much of the kernel as the line buffers span:
+// 3 columns by 5 rows on an array of 16 rows. A larger kernel takes several passes.
 #pragma once
 
 #include "scheduler/layers/windowed.h"
@@ -11,6 +12,9 @@ class ChannelwiseLayer : public WindowedLayer {
   ChannelwiseLayer(const Window& window, const Encoding& input, int32_t weight_zero)
       : WindowedLayer(window, input), weight_zero_(weight_zero) {}
 
+  bool fits_views() const override {
+    return inputs.size() == 1 && inputs[0].extent[kC] == output.extent[kC];
+  }
   void pack_weights(const WeightRecipe& recipe, int64_t group, int64_t tap_y, int64_t tap_x,
                     const Hardware& hardware, uint8_t* rows) const override;
 
@@ -23,8 +27,9 @@ class ChannelwiseLayer : public WindowedLayer {
                                  const Placed& destination, const Target& target) const;
 
  private:
-  // How one axis is filtered. A pass that spans several taps reads every position that they meet,
-  // so a stride skips results, and a dilation splits the outputs into interleaved phases.
+  // How one axis is filtered. A pass with several taps slides over evenly spaced inputs, one at a
+  // time. With a stride of 2, it must skip every other result. With a dilation of 2, even outputs
+  // meet only even inputs and odd outputs odd ones, so each of those two phases gets its own nest.
   struct Filter {
     KernelPasses passes;
     int64_t phases = 1;

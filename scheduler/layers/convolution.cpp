@@ -1,3 +1,21 @@
+// How a convolution lies on the array. Take a 3x3 kernel, 3 input channels, 8 output channels and
+// an array of 4 rows and 4 columns.
+//
+// An image row is dense, so the three pixels under one kernel row are a run of 9 bytes. Each step
+// reads 4 of them into the array's rows, and each column sums them for one output channel:
+//
+//   input bytes   r0 g0 b0 r1 | g1 b1 r2 g2 | b2 r3 g3 b3
+//   tap_x              0      |      1      |      2        (r3, g3 and b3 meet weights of zero)
+//
+// So there are 3 (tap_y) x 3 (tap_x) tiles for each of the 2 groups of output channels. A tile
+// stays in the array while every output pixel of the chunk passes, one a cycle, and the
+// accumulators add up the nine tiles' sums.
+//
+// Two variations are priced against that, and the cheapest wins:
+// - Pixel by pixel. A dilation, or a slice of the channels, leaves gaps in the run. Each kernel
+//   column then gets tiles of its own, so that the gaps are not read.
+// - Folding. With 2 output channels, half the columns would idle. Columns 2 and 3 then compute the
+//   next pixel, from the same weights moved down by one pixel's bytes, and a step makes two pixels.
 #include "scheduler/layers/convolution.h"
 
 #include <algorithm>
@@ -9,6 +27,12 @@
 
 namespace systolix {
 
+bool Convolution::fits_views() const {
+  return inputs.size() == 1 && inputs[0].extent[kC] % convolution_groups_ == 0 &&
+         output.extent[kC] % convolution_groups_ == 0 &&
+         std::ssize(weights_.bytes) == volume(taps()) * output.extent[kC];
+}
+
 Span Convolution::input_span(size_t operand, int axis, Span outputs, Span tap_span) const {
   if (axis != kC) return WindowedLayer::input_span(operand, axis, outputs, tap_span);
   const int64_t first = outputs.begin / outputs_per_convolution_group();
@@ -17,8 +41,7 @@ Span Convolution::input_span(size_t operand, int axis, Span outputs, Span tap_sp
           (last - first) * inputs_per_convolution_group() + tap_span.count};
 }
 
-// Reads all the pixels under `taps_x` as one run of bytes. Whatever lies between the bytes that
-// count meets unused cells.
+// Reads all the pixels under `taps_x` as one run of bytes. Gaps in the run meet weights of zero.
 Sweep Convolution::run_sweep(const Part& part, Span taps_x, const Hardware& hardware) const {
   const Chunk& chunk = part.chunk;
   const Span channels = input_span(0, kC, part.channels, chunk.taps[kC]);
@@ -32,7 +55,7 @@ Sweep Convolution::run_sweep(const Part& part, Span taps_x, const Hardware& hard
   sweep.zero = weights_.encoding.zero;
   sweep.x.taps = ceil_div((pixels - 1) * part.source.stride[kX] + channels.count, hardware.rows);
   sweep.x.tap_stride = sweep.x.window_tap_step = hardware.rows;
-  // The window also keeps a last, partly folded step inside the source.
+  // The last step of a row may fold in pixels past its end. The window keeps it from reading there.
   sweep.has_window = part.fold > 1 || reads_padding();
   sweep.weights = {.channels = part.channels,
                    .taps = {chunk.taps[kY], taps_x, chunk.taps[kC]},
@@ -50,8 +73,8 @@ std::vector<Sweep> Convolution::pixel_sweeps(const Part& part, const Hardware& h
   std::vector<Sweep> sweeps{run_sweep(part, {taps_x.begin, 1}, hardware)};
   if (Sweep& sweep = sweeps.front();
       sweep.x.taps == 1 && input_span(0, kX, {0, part.fold}, {0, 1}).count <= along(kX).dilation) {
-    // A column's pixels fit the rows, and the next column's lie beyond them. So the tap loop is
-    // free to walk the columns.
+    // One tile holds a whole kernel column, so the tap loop is free to step from column to column.
+    // One sweep then serves for all.
     sweep.x.taps = taps_x.count;
     sweep.weights.taps[kX] = taps_x;
     sweep.weights.tap_stride = along(kX).dilation * part.source.stride[kX];
@@ -95,7 +118,8 @@ std::vector<Nest> Convolution::cheapest_nests(Part part, const Placed& destinati
     consider(folded);
   }
 
-  // With more, a few pixels together can fill whole groups. Those left over go by themselves.
+  // With more channels, a few pixels together can fill whole groups: two pixels of 24 channels
+  // are three groups of 16. The pixels left over at the end of a row get a nest of their own.
 
   part.fold = hardware.columns / std::gcd(channels, hardware.columns);
   if (part.fold > std::max<int64_t>(most, 1) &&
@@ -119,7 +143,8 @@ std::vector<Nest> Convolution::nests(const Chunk& chunk, std::span<const Placed>
   std::vector<Nest> nests;
   const Span channels = chunk.output[kC];
   for (int64_t first = channels.begin; first < channels.end();) {
-    // A large group runs alone; small ones share the array, with block-diagonal weights.
+    // A large convolution group runs alone. Small ones share the array, with block-diagonal
+    // weights.
     const int64_t rest = outputs_per_convolution_group() - first % outputs_per_convolution_group();
     const int64_t count =
         std::min(std::max<int64_t>(rest, target.hardware.columns), channels.end() - first);
@@ -145,7 +170,7 @@ void Convolution::pack_weights(const WeightRecipe& recipe, int64_t group, int64_
        pixel * recipe.pixel_stride < first_byte + used_rows; ++pixel) {
     const int64_t pixel_row = pixel * recipe.pixel_stride - first_byte;
     const int64_t end_row = std::min(used_rows, pixel_row + recipe.pixel_stride);
-    // A run of lanes reads the same inputs. It ends with a folded pixel or a group of channels.
+    // A run of lanes reads the same inputs. It ends with a folded pixel or a convolution group.
     for (int64_t lane = 0, run = 0; lane < lanes; lane += run) {
       const int64_t channel = recipe.channel(group, lane, hardware);
       const int64_t convolution_group = channel / outputs_per_convolution_group();

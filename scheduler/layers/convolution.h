@@ -17,6 +17,10 @@ class Convolution final : public WindowedLayer {
         weights_(std::move(weights)),
         convolution_groups_(convolution_groups) {}
 
+  const Weights& weights() const { return weights_; }
+  int64_t convolution_groups() const { return convolution_groups_; }
+
+  bool fits_views() const override;
   std::string_view mapping() const override {
     return convolution_groups_ > 1 ? "array, grouped" : "array";
   }

@@ -12,6 +12,12 @@ class Depthwise final : public ChannelwiseLayer {
   Depthwise(const Window& window, const Encoding& input, Weights weights)
       : ChannelwiseLayer(window, input, weights.encoding.zero), weights_(std::move(weights)) {}
 
+  const Weights& weights() const { return weights_; }
+
+  bool fits_views() const override {
+    return ChannelwiseLayer::fits_views() &&
+           std::ssize(weights_.bytes) == volume(taps()) * output.extent[kC];
+  }
   std::string_view mapping() const override { return "array, depthwise"; }
   std::vector<Nest> nests(const Chunk& chunk, std::span<const Placed> sources,
                           const Placed& destination, const Target& target) const override {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/support/error.h"
+#include "kernels/merge_loops.h"
 #include "scheduler/heuristics.h"
 
 namespace systolix {
@@ -18,30 +19,22 @@ struct Loop {
   std::array<int64_t, kMostInputs> sources{};
 };
 
-bool continues(const Loop& outer, const Loop& inner) {
-  return outer.destination == inner.destination * inner.count &&
-         std::ranges::equal(outer.sources, inner.sources,
-                            [&](int64_t a, int64_t b) { return a == b * inner.count; });
-}
-
-// As few loops as the strides allow, the innermost of the destination first.
+// As few loops as the strides allow, the destination's innermost first.
 std::vector<Loop> merge(std::vector<Loop> loops) {
-  std::ranges::sort(loops, {}, &Loop::destination);
-  std::vector<Loop> merged;
-  for (const Loop& loop : loops) {
-    if (loop.count == 1) continue;
-    if (!merged.empty() && continues(loop, merged.back())) {
-      merged.back().count *= loop.count;
-    } else {
-      merged.push_back(loop);
-    }
-  }
-  return merged;
+  std::ranges::sort(loops, std::greater{}, &Loop::destination);
+  merge_loops(loops, [](const Loop& loop) {
+    std::array<int64_t, kMostInputs + 1> strides{loop.destination};
+    std::ranges::copy(loop.sources, strides.begin() + 1);
+    return strides;
+  });
+  std::ranges::reverse(loops);
+  return loops;
 }
 
-// A finishing sweep leaves the accumulators as they are. So if the sweeps before it read the same
-// on every line, as for a per-channel operand, their sums for a few lines can serve all the others.
-// Empty if that is not so.
+// Reads an operand that is the same on every line, such as a per-channel factor, only once. One
+// nest puts it in the accumulators for a few lines. A finishing sweep leaves the accumulators as
+// they are, so every further set of lines needs only the last sweep. Empty if no operand repeats
+// so.
 std::vector<Nest> with_sums_reused(const Nest& nest, const Hardware& hardware) {
   const auto repeats = [](const Sweep& sweep) { return sweep.y.stride == 0; };
   if (nest.sweeps.size() < 2 || !std::all_of(nest.sweeps.begin(), nest.sweeps.end() - 1, repeats)) {
@@ -72,6 +65,18 @@ std::vector<Nest> with_sums_reused(const Nest& nest, const Hardware& hardware) {
 }
 
 }  // namespace
+
+bool Elementwise::fits_views() const {
+  const auto broadcasts = [&](const View& input) {
+    return std::ranges::equal(input.extent, output.extent,
+                              [](int64_t in, int64_t out) { return in == out || in == 1; });
+  };
+  const auto has_operand = [&](const Term& term) {
+    return term.operand >= Term::kNoOperand && term.operand < std::ssize(inputs);
+  };
+  return !terms_.empty() && inputs.size() <= kMostInputs &&
+         std::ranges::all_of(inputs, broadcasts) && std::ranges::all_of(terms_, has_operand);
+}
 
 bool Elementwise::is_copy() const {
   const Term& term = terms_.front();

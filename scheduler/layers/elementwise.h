@@ -22,6 +22,9 @@ class Elementwise final : public Layer {
  public:
   explicit Elementwise(std::vector<Term> terms) : terms_(std::move(terms)) {}
 
+  const std::vector<Term>& terms() const { return terms_; }
+
+  bool fits_views() const override;
   std::string_view mapping() const override;
   bool is_copy() const override;
   Span input_span(size_t operand, int axis, Span outputs, Span tap_span) const override;

@@ -19,6 +19,8 @@ class Pool final : public ChannelwiseLayer {
   Pool(Kind kind, const Window& window, const Encoding& input)
       : ChannelwiseLayer(window, input, 0), kind_(kind) {}
 
+  Kind kind() const { return kind_; }
+
   std::string_view mapping() const override { return "pool"; }
   bool can_split_taps(const Extent& chunk, const Hardware& hardware) const override;
   std::vector<Nest> nests(const Chunk& chunk, std::span<const Placed> sources,

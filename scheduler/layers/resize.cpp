@@ -4,6 +4,14 @@ namespace systolix {
 
 static_assert(BilinearTap::kBits == isa::kFractionBits);
 
+bool Resize::fits_views() const {
+  const auto fits = [&](int axis) {
+    return std::ssize(taps_[axis]) == output.extent[axis] &&
+           taps_[axis].back().high < inputs[0].extent[axis];
+  };
+  return inputs.size() == 1 && inputs[0].extent[kC] == output.extent[kC] && fits(kY) && fits(kX);
+}
+
 Span Resize::input_span(size_t /*operand*/, int axis, Span outputs, Span /*tap_span*/) const {
   if (axis == kC) return outputs;
   const int64_t first = taps_[axis][outputs.begin].low;

@@ -13,6 +13,9 @@ class Resize final : public Layer {
   Resize(std::vector<BilinearTap> rows, std::vector<BilinearTap> columns)
       : taps_{std::move(rows), std::move(columns)} {}
 
+  const std::vector<BilinearTap>& taps_along(int axis) const { return taps_[axis]; }
+
+  bool fits_views() const override;
   std::string_view mapping() const override { return "vector, bilinear"; }
   Span input_span(size_t operand, int axis, Span outputs, Span tap_span) const override;
   std::vector<Nest> nests(const Chunk& chunk, std::span<const Placed> sources,

@@ -15,10 +15,11 @@ struct Weights {
   // As the weight stream holds it.
   uint8_t operator[](int64_t index) const { return bytes.data()[index] ^ sign_flip(); }
 
-  // The same for runs of weights that start `spacing` apart. Each goes down a column of `to`.
+  // Copies runs of weights, as the weight stream holds them, each down one column of `to`. The runs
+  // start `spacing` apart.
   void copy_to_columns(Span first_run, int64_t runs, int64_t spacing, uint8_t* to,
                        int64_t row_bytes) const {
-    // The compiler must assume that a store of a byte changes any member.
+    // Locals, since a store through `to` could change a member for all that the C++ compiler knows.
     const uint8_t flip = sign_flip();
     const uint8_t* from = bytes.data() + first_run.begin;
     for (int64_t column = 0; column < runs; ++column) {
@@ -29,7 +30,7 @@ struct Weights {
     }
   }
 
-  // Of some weights, each less the zero point. It wraps as the accumulators do.
+  // The sum of some weights, each less the zero point. It wraps as the accumulators do.
   uint32_t sum(int64_t first, int64_t count, int64_t stride) const {
     auto total = static_cast<uint32_t>(-count * encoding.zero);
     for (int64_t i = 0; i < count; ++i) total += static_cast<int8_t>((*this)[first + i * stride]);

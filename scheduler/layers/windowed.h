@@ -9,6 +9,9 @@ class WindowedLayer : public Layer {
  public:
   WindowedLayer(const Window& window, const Encoding& input) : window_(window), input_(input) {}
 
+  const Window& window() const { return window_; }
+  const Encoding& input_encoding() const { return input_; }
+
   Extent taps() const override { return {window_.height.size, window_.width.size, 1}; }
   Span input_span(size_t operand, int axis, Span outputs, Span tap_span) const override;
 
@@ -22,7 +25,6 @@ class WindowedLayer : public Layer {
   };
 
   const WindowAxis& along(int axis) const { return axis == kY ? window_.height : window_.width; }
-  const Encoding& input_encoding() const { return input_; }
 
   // One step for each output and one pass for each tap.
   Walk direct_walk(int axis, int64_t first_output, Span tap_span) const;

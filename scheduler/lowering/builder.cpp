@@ -5,74 +5,45 @@
 #include <utility>
 
 #include "core/support/error.h"
+#include "kernels/merge_loops.h"
 
 namespace systolix {
 namespace {
 
-using Strided = Builder::Strided;
-
-// A loop nest and all its operands, the output last.
-struct LoopNest {
-  std::vector<int64_t> counts;
-  std::vector<Strided> operands;
-
-  void erase(size_t loop) {
-    counts.erase(counts.begin() + static_cast<ptrdiff_t>(loop));
-    for (Strided& operand : operands) {
-      operand.strides.erase(operand.strides.begin() + static_cast<ptrdiff_t>(loop));
-    }
-  }
-
-  void insert_idle(size_t loop) {
-    counts.insert(counts.begin() + static_cast<ptrdiff_t>(loop), 1);
-    for (Strided& operand : operands) {
-      operand.strides.insert(operand.strides.begin() + static_cast<ptrdiff_t>(loop), 0);
-    }
-  }
-
-  // Removes the outermost loop that is idle or continues the next one.
-  bool merge_one() {
-    for (size_t loop = 0; loop < counts.size(); ++loop) {
-      const size_t inner = loop + 1;
-      const bool continues =
-          inner < counts.size() && std::ranges::all_of(operands, [&](const Strided& operand) {
-            return operand.strides[loop] == operand.strides[inner] * counts[inner];
-          });
-      if (continues) counts[inner] *= counts[loop];
-      if (continues || counts[loop] == 1) {
-        erase(loop);
-        return true;
-      }
-    }
-    return false;
-  }
-
-  View view(const Strided& operand) const {
-    View result{operand.buffer, operand.offset, {}, {}};
-    for (const int axis : kAxes) {
-      result.stride[axis] = operand.strides[axis];
-      result.extent[axis] = result.stride[axis] == 0 ? 1 : counts[axis];
-    }
-    return result;
-  }
+// One loop of an elementwise nest.
+struct Loop {
+  int64_t count = 1;
+  std::vector<int64_t> strides;  // for each operand, the output last
 };
 
-// Calls `visit` with nests of three loops. An NHWC tensor keeps its rows, so that the layer can be
-// striped together with its neighbours.
-void for_each_image(LoopNest nest, const std::function<void(const LoopNest&)>& visit) {
-  while (nest.counts.size() > 3 && nest.merge_one()) {
-  }
-  while (nest.counts.size() < 3) nest.insert_idle(nest.counts.size() == 2 ? 1 : 0);
-  if (nest.counts.size() == 3) return visit(nest);
+using ViewSink = std::function<void(std::vector<View>)>;
 
-  // The shortest loop, bar the innermost, becomes separate layers.
-  const auto loop = static_cast<size_t>(
-      std::min_element(nest.counts.begin(), nest.counts.end() - 1) - nest.counts.begin());
-  for (int64_t pass = 0; pass < nest.counts[loop]; ++pass) {
-    LoopNest part = nest;
-    for (Strided& operand : part.operands) operand.offset += pass * operand.strides[loop];
-    part.erase(loop);
-    for_each_image(std::move(part), visit);
+// Cuts a nest into images of three loops, and gives each image's views to `sink`. `views` come with
+// their buffers and offsets. No more loops are merged than must be: an NHWC tensor then keeps its
+// rows, so that its layer can run in stripes with its neighbours.
+void for_each_image(std::vector<Loop> loops, std::vector<View> views, const ViewSink& sink) {
+  merge_loops(loops, std::mem_fn(&Loop::strides), kAxes.size());
+  while (loops.size() < kAxes.size()) {
+    loops.insert(loops.begin() + (loops.size() == 2 ? kX : kY),
+                 Loop{1, std::vector<int64_t>(views.size())});
+  }
+  if (loops.size() == kAxes.size()) {
+    for (size_t i = 0; i < views.size(); ++i) {
+      for (const int axis : kAxes) {
+        views[i].stride[axis] = loops[axis].strides[i];
+        views[i].extent[axis] = views[i].stride[axis] == 0 ? 1 : loops[axis].count;
+      }
+    }
+    return sink(std::move(views));
+  }
+
+  // Each pass of the shortest outer loop becomes layers of its own.
+  const auto shortest = std::ranges::min_element(loops.begin(), loops.end() - 1, {}, &Loop::count);
+  const Loop unrolled = std::move(*shortest);
+  loops.erase(shortest);
+  for (int64_t pass = 0; pass < unrolled.count; ++pass) {
+    for_each_image(loops, views, sink);
+    for (size_t i = 0; i < views.size(); ++i) views[i].offset += unrolled.strides[i];
   }
 }
 
@@ -126,15 +97,20 @@ void Builder::add(std::unique_ptr<Layer> layer, std::vector<View> inputs, const 
   network_.layers.push_back(std::move(layer));
 }
 
-void Builder::add_elementwise(const std::vector<Term>& terms, std::vector<int64_t> counts,
+void Builder::add_elementwise(const std::vector<Term>& terms, const std::vector<int64_t>& counts,
                               std::vector<Strided> inputs, Strided output,
                               const OutputStage& stage) {
   if (std::ranges::count(counts, 0) > 0) return;
   inputs.push_back(std::move(output));
-  for_each_image({std::move(counts), std::move(inputs)}, [&](const LoopNest& nest) {
-    std::vector<View> views;
-    views.reserve(nest.operands.size());
-    for (const Strided& operand : nest.operands) views.push_back(nest.view(operand));
+  std::vector<Loop> loops(counts.size());
+  for (size_t i = 0; i < loops.size(); ++i) {
+    loops[i].count = counts[i];
+    for (const Strided& operand : inputs) loops[i].strides.push_back(operand.strides[i]);
+  }
+  std::vector<View> starts;
+  starts.reserve(inputs.size());
+  for (const Strided& operand : inputs) starts.push_back({operand.buffer, operand.offset, {}, {}});
+  for_each_image(std::move(loops), std::move(starts), [&](std::vector<View> views) {
     const View result = views.back();
     views.pop_back();
     add(std::make_unique<Elementwise>(terms), std::move(views), result, stage);

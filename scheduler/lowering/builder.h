@@ -39,7 +39,7 @@ class Builder {
   };
 
   // Adds as few layers as cover a loop nest of any depth, outermost loop first.
-  void add_elementwise(const std::vector<Term>& terms, std::vector<int64_t> counts,
+  void add_elementwise(const std::vector<Term>& terms, const std::vector<int64_t>& counts,
                        std::vector<Strided> inputs, Strided output, const OutputStage& stage);
 
   // A table between an input and an output that are dense in `shape`.

@@ -1,13 +1,18 @@
 #include <algorithm>
 #include <set>
 
+#include "kernels/merge_loops.h"
 #include "scheduler/heuristics.h"
 #include "scheduler/lowering/passes.h"
 
 namespace systolix {
 namespace {
 
-// Where each byte of a buffer lies in another, according to a copy that covers all of the first.
+// Where each byte of one buffer lies in another, according to a copy that covers all of the first.
+//
+// Say a dense [4,3] buffer is copied to columns 5 to 7 of a [4,8] one. Its offset 7 is row 2,
+// column 1: the digits 2 and 1, whose units are 3 and 1. In the other buffer those digits have the
+// strides 8 and 1, so the byte lies at 5 + 2 * 8 + 1 * 1.
 class Embedding {
  public:
   static std::optional<Embedding> of(const View& own, const View& other, int64_t own_bytes) {
@@ -19,18 +24,16 @@ class Embedding {
     for (const int axis : axes) {
       if (own.extent[axis] == 1) continue;
       if (own.stride[axis] != size || other.stride[axis] <= 0) return std::nullopt;
-      std::vector<Digit>& digits = embedding.digits_;
-      if (!digits.empty() && other.stride[axis] == digits.back().stride * digits.back().count) {
-        digits.back().count *= own.extent[axis];
-      } else {
-        digits.push_back({size, own.extent[axis], other.stride[axis]});
-      }
+      embedding.digits_.insert(embedding.digits_.begin(),
+                               {size, own.extent[axis], other.stride[axis]});
       size *= own.extent[axis];
     }
+    merge_loops(embedding.digits_, [](const Digit& digit) { return std::array{digit.stride}; });
     return embedding;
   }
 
-  // A view stays a view if each of its axes moves within one digit, without a carry.
+  // The same bytes as a view of the other buffer. There is one if each axis of the view changes
+  // just one digit, and no digit ever carries into the next.
   std::optional<View> map(const View& view) const {
     View mapped{buffer_, offset_, view.extent, {}};
     std::array<bool, 3> done{view.extent[kY] == 1, view.extent[kX] == 1, view.extent[kC] == 1};
@@ -55,7 +58,6 @@ class Embedding {
   }
 
  private:
-  // An offset in the buffer is a mixed-radix number, and each digit has its stride in the other.
   struct Digit {
     int64_t unit, count, stride;
   };
@@ -64,7 +66,7 @@ class Embedding {
 
   BufferId buffer_;
   int64_t offset_;
-  std::vector<Digit> digits_;
+  std::vector<Digit> digits_;  // the most significant first
 };
 
 // The bytes of a row that lie side by side.

@@ -36,8 +36,8 @@ std::optional<int64_t> gathered_band(const Window& window, const Extent& input,
   return even_part(output[kY], band);
 }
 
-// Input rows are the inner axis, so that the rows under a kernel follow each other. The gather
-// works on raw bytes, and makes the padding real.
+// The result is laid out as [output column, input row, kernel row's bytes], so that the rows under
+// a kernel follow each other. The bytes are copied unchanged, and the padding is written out.
 View gather_rows(Builder& builder, const Window& window, const View& input,
                  const Encoding& encoding, Span output_rows, int64_t output_width) {
   const auto& [height, width] = window;

@@ -1,5 +1,7 @@
-// A kernel row of few bytes leaves most of the array's rows idle. Gathering the bytes under each
-// output column first puts a whole kernel side by side, at the price of a pass over the input.
+// A kernel row of few bytes leaves most of the array's rows idle: a 10x4 kernel on one channel
+// takes ten tiles, each with 4 of 16 rows in use. A first layer can gather the 4 bytes under each
+// output column from every input row. The 40 bytes of a window then lie side by side, and take
+// three tiles.
 #pragma once
 
 #include <optional>
@@ -8,7 +10,7 @@
 
 namespace systolix {
 
-// The output rows of a convolution whose input to gather at a time. Nothing if that does not pay.
+// For how many output rows to gather at a time. Nothing if gathering does not pay.
 std::optional<int64_t> gathered_band(const Window& window, const Extent& input,
                                      const Extent& output, const Hardware& hardware);
 

@@ -1,3 +1,18 @@
+// Finding a weighted sum that equals TFLite's ADD, and proving that it does.
+//
+// Say the inputs' scales are 0.02 and 0.03, and the output's is 0.04. With a and b less their zero
+// points, the real result is 0.5 a + 0.75 b steps of the output. TFLite rounds each operand to a
+// fine step of its own, adds the two, and rounds again. The lanes can only work out
+// round((w0 * a + w1 * b) * m), with whole weights.
+//
+// 1. The scales' ratio becomes a fraction, here 2/3, by its continued fraction. The weights are a
+//    large multiple of 2 and 3, and m makes up the rest.
+// 2. Before the last rounding, the two sums then differ by a tiny amount, which has a bound. They
+// can
+//    round apart only if they lie within that bound of a tie. For a = 1 and b = 1 the sum is 1.25,
+//    far from one. For a = 1 and b = 0 it is 0.5, so that pair is worked out both ways.
+// 3. If some pair differs, slightly different weights and multipliers are tried. If all fail,
+//    lower_binary.cpp uses TFLite's own terms, which takes more steps.
 #include "scheduler/lowering/linear_sum.h"
 
 #include <algorithm>
@@ -34,9 +49,8 @@ Fraction approximate(double real, int64_t largest_denominator) {
   return best;
 }
 
-// Compares weighted sums with TFLite's. Count in steps of the result, before any rounding: two sums
-// can only round differently if they lie nearer to a tie than to each other. Few pairs do, and
-// those are worked out.
+// Step 2. Only the fraction of a sum decides whether it is near a tie. The right inputs are sorted
+// by their fractions, so for each left input a binary search finds the few that need a look.
 class Prover {
  public:
   Prover(const BinaryParams& params, DataType type) : params_(params) {
@@ -126,8 +140,7 @@ std::optional<LinearSum> find_linear_sum(const BinaryParams& params, DataType ty
 
   const Fraction ratio = approximate(reals[1 - larger] / reals[larger], isa::Compute::kMaxScalar);
 
-  // The weights' ratio is all but exact, so only a sum within a hair of a tie can differ. Where one
-  // does, larger weights or a slightly different multiplier move the ties, and may agree.
+  // Step 3. Each size of the weights, and each nudge of the multiplier, moves the sums a little.
   for (const int64_t size : {std::llround(reals[larger]), 1LL * isa::Compute::kMaxScalar}) {
     const int64_t times = std::max<int64_t>(size / ratio.denominator, 1);
     std::array<int32_t, 2> weights{};

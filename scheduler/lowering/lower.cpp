@@ -27,7 +27,8 @@ void assign_buffers(Builder& builder, Network& network, std::vector<Site>& sites
   for (const Port& port : graph.inputs) claim(port.tensor, isa::Region::kInputs);
   for (const Port& port : graph.outputs) claim(port.tensor, isa::Region::kOutputs);
 
-  // An output's buffer spreads to the tensors that it is a reshape of, and the rest follow suit.
+  // Backwards first: a tensor that is reshaped into an output is computed in the output's buffer.
+  // Then forwards: every other reshape's result shares the buffer of its input.
   for (size_t i = graph.operators.size(); i-- > 0;) {
     const Operator& op = graph.operators[i];
     if (sites[i] == Site::kFree && !network.tensor_buffers[op.inputs[0]] &&

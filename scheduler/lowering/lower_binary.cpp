@@ -65,7 +65,8 @@ class BinaryLowering {
     finish({term(op, first_), term(op, second_)});
   }
 
-  // The two sides are computed apart. For each element one of them is zero, so their sum is exact.
+  // PRELU is max(x, 0) + alpha * min(x, 0), with each term rounded by itself. One of the two is
+  // always zero, so their sum is exact.
   void prelu() {
     const Encoding result = encoding_of(output_, params_.output_zero_point);
     const Operand negative{builder_.temporary(output_.elements()), output_.shape, result};
@@ -125,8 +126,9 @@ class BinaryLowering {
     return result;
   }
 
-  // Terms for TFLite's own scaled operands, A + sign * B. Each is a whole multiple of its input
-  // plus a rounding error, which spans less than a byte and so comes from a table.
+  // Terms for A + sign * B, where A and B are the operands as TFLite scales and rounds them. Each
+  // is a whole multiple of its input, plus a rounding error. The error depends only on the input
+  // byte and fits a byte, so a table gives it.
   std::vector<Term> scaled_operands(int32_t sign) {
     std::vector<Term> terms;
     const Range values = range_of(output_.type);
@@ -171,7 +173,7 @@ class BinaryLowering {
   const Tensor& output_;
   BinaryParams params_;
   std::vector<Operand> operands_;
-  int first_ = 0, second_ = 1;  // where order is free, one that repeats goes first, to be read once
+  int first_ = 0, second_ = 1;  // a broadcast operand goes first, so that it can be read just once
   OutputStage stage_;
 };
 

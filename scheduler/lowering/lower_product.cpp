@@ -67,10 +67,10 @@ class ProductLowering {
     const Weights weights{weights_.value().bytes, weight_encoding_};
     const OutputStage stage = stage_for(weights, 1, channels);
     Window window = op_.get<Window>();
-    const bool upright = is_quicker_upright();
-    if (upright) window = {window.width, {}};
+    const bool swaps_axes = is_quicker_transposed();
+    if (swaps_axes) window = {window.width, {}};
     for_each_image([&](View input, View output) {
-      if (upright) {
+      if (swaps_axes) {
         for (View* view : {&input, &output}) *view = reordered(*view, {kX, kY, kC});
       }
       builder_.add(std::make_unique<Depthwise>(window, input_encoding_, weights), {input}, output,
@@ -78,7 +78,8 @@ class ProductLowering {
     });
   }
 
-  // Outputs a stride apart meet the same taps, so each such phase is a plain convolution.
+  // With a stride of 2, even outputs meet only the even taps, and odd outputs the odd ones, or the
+  // other way round. Each such phase of the output is a plain convolution with a smaller kernel.
   void transposed() {
     const auto& window = op_.get<Window>();
     const int64_t phases_y = std::min(window.height.stride, output_.shape[1]);
@@ -114,9 +115,9 @@ class ProductLowering {
     }
   }
 
-  // A depthwise pass spans more kernel rows than columns on some arrays. A long kernel on a single
-  // row then takes fewer passes if the row is seen as a column.
-  bool is_quicker_upright() const {
+  // One pass of an array with 16 rows handles kernels up to 5 high, but only 3 wide. So a 1xK
+  // kernel on a single row can take fewer passes as Kx1, with the image's axes swapped.
+  bool is_quicker_transposed() const {
     const auto& [height, width] = op_.get<Window>();
     const Hardware& hardware = builder_.hardware();
     return input_.shape[1] == 1 && output_.shape[1] == 1 && height.size == 1 &&

@@ -1,3 +1,19 @@
+// The lanes copy a vector a cycle only if its bytes lie side by side in the source and in the
+// destination. Any other copy moves one byte a cycle. The array can do better: a tile of zeros and
+// ones takes any of the bytes in its rows to any of its columns. Three patterns use that.
+//
+//   interleave   a0 a1 a2 ..   ->  a0 b0 a1 b1 a2 b2 ..   a 2x1 kernel over the rows a and b, whose
+//                b0 b1 b2 ..                              tap k goes to output channel k
+//
+//   pick         a0 b0 a1 b1 a2 b2 ..  ->  a0 a1 a2 ..    a 1x1 kernel over pixels that lie two
+//                                                         bytes apart
+//
+//   transpose    [64,100] -> [100,64] on 16 columns takes two steps. First the array interleaves
+//                each band of 4 rows, giving [16,100,4]. Then a plain copy moves those runs of 4
+//                bytes to their places.
+//
+// Each makes a convolution with one output channel for each tap. The folding of pixels in
+// layers/convolution.cpp then fills the remaining columns.
 #include <algorithm>
 #include <cmath>
 
@@ -32,7 +48,7 @@ struct Copy {
   }
 };
 
-// Undoes the split into rows, where every view runs on from one row to the next.
+// As one long row, if in every view each row continues the one before.
 Copy with_rows_merged(const Copy& copy) {
   bool runs_on = true;
   const Copy merged = copy.with([&](View view) {
@@ -129,8 +145,8 @@ class Permuter {
     return true;
   }
 
-  // A matrix takes two steps: the array interleaves its rows in bands, and a copy then moves one
-  // band's bytes at a time. With bands of the square root of the lanes, both take equally long.
+  // A step of the array moves `columns / band` bytes, and a step of the copy `band`. So the two
+  // take least time together if `band` is the square root of the columns.
   void transpose(const Copy& copy) {
     const auto band = static_cast<int32_t>(std::sqrt(hardware_.columns));
     const int64_t rows = copy.to.extent[kC], columns = copy.to.extent[kX];

@@ -11,8 +11,9 @@
 namespace systolix {
 namespace {
 
-// Both roundings rise with the sum and are symmetric about zero. So they agree everywhere if they
-// agree on both sides of each step that lands within `steps` of zero.
+// Whether the output stage gives LiteRT's result for every sum. Both are staircases that rise with
+// the sum and are symmetric about zero. So it is enough to compare them just before and after each
+// of LiteRT's first `steps` edges; the rest are clamped.
 bool rounds_as_litert(Scaling scaling, double real, int32_t steps) {
   for (int32_t step = 0; step < steps; ++step) {
     const double edge = std::ceil((step + 0.5) / real);

@@ -5,7 +5,7 @@
 #include <bit>
 #include <numeric>
 
-#include "scheduler/byte_set.h"
+#include "scheduler/planning/byte_set.h"
 
 namespace systolix {
 namespace {
@@ -32,17 +32,24 @@ class Calendar {
 
   int64_t lowest_fit(Interval life, int64_t bytes) {
     Search search;
-    collect(root_, life, search);
+    collect(root_, life, 0, search);
     return first_common_gap(search.sets, search.floor, std::max<int64_t>(bytes, 1));
   }
 
   void take(Interval life, Interval bytes) { take(root_, life, bytes); }
 
  private:
+  // Some of a period's taken bytes. Together with those that are taken throughout the longer
+  // periods around it, they leave no byte free below the floor. Sets can interleave, and the floor
+  // saves stepping through the same bytes again and again.
+  struct Taken {
+    ByteSet bytes;
+    int64_t floor = 0;
+  };
+
   struct Node {
-    ByteSet throughout;  // taken for all of the period, and not recorded for a longer one
-    ByteSet sometime;    // that, and all that is recorded for the period's parts
-    int64_t floor = 0;   // every byte below is taken at some time of the period
+    Taken throughout;  // all of the period, and not recorded for a longer one
+    Taken sometime;    // that, and all that is recorded for the period's parts
   };
 
   struct Position {
@@ -53,9 +60,6 @@ class Calendar {
       const int64_t middle = std::midpoint(period.begin, period.end);
       return {{{2 * node, {period.begin, middle}}, {2 * node + 1, {middle, period.end}}}};
     }
-    bool lies_in(Interval life) const {
-      return life.begin <= period.begin && period.end <= life.end;
-    }
   };
 
   struct Search {
@@ -64,28 +68,28 @@ class Calendar {
     int64_t floor = 0;
   };
 
-  void collect(const Position& at, Interval life, Search& search) {
+  void collect(const Position& at, Interval life, int64_t floor, Search& search) {
     Node& node = nodes_[at.node];
-    if (!at.period.overlaps(life) || node.sometime.empty()) return;
-    const ByteSet& taken = at.lies_in(life) ? node.sometime : node.throughout;
-    if (!taken.empty()) {
-      search.sets.push_back(&taken);
-      search.path.push_back(&taken);
+    if (!at.period.overlaps(life) || node.sometime.bytes.empty()) return;
+    const bool is_whole = life.contains(at.period);
+    Taken& taken = is_whole ? node.sometime : node.throughout;
+    const size_t depth = search.path.size();
+    if (!taken.bytes.empty()) {
+      search.sets.push_back(&taken.bytes);
+      search.path.push_back(&taken.bytes);
+      floor = taken.floor = first_common_gap(search.path, std::max(floor, taken.floor), 1);
+      search.floor = std::max(search.floor, floor);
     }
-    if (at.lies_in(life)) {
-      // Sets can interleave. The floor saves stepping through the same bytes again and again.
-      node.floor = first_common_gap(search.path, node.floor, 1);
-      search.floor = std::max(search.floor, node.floor);
-    } else {
-      for (const Position& half : at.halves()) collect(half, life, search);
+    if (!is_whole) {
+      for (const Position& half : at.halves()) collect(half, life, floor, search);
     }
-    if (!taken.empty()) search.path.pop_back();
+    search.path.resize(depth);
   }
 
   void take(const Position& at, Interval life, Interval bytes) {
     if (!at.period.overlaps(life)) return;
-    nodes_[at.node].sometime.add(bytes);
-    if (at.lies_in(life)) return nodes_[at.node].throughout.add(bytes);
+    nodes_[at.node].sometime.bytes.add(bytes);
+    if (life.contains(at.period)) return nodes_[at.node].throughout.bytes.add(bytes);
     for (const Position& half : at.halves()) take(half, life, bytes);
   }
 

@@ -148,7 +148,7 @@ bool CostModel::evaluate(CascadePlan& cascade, const Room& room) {
   const std::optional<Fit> fit = fit_areas(traffic.bytes, room, hardware());
   if (!fit) return false;
   cascade.bytes = traffic.bytes;
-  cascade.blocks = fit->loads_block || fit->stores_block;
+  cascade.shares_ports = fit->loads_block || fit->stores_block;
 
   Cost cost;
   for (size_t position = 0; position < cascade.plans.size(); ++position) {
@@ -167,18 +167,18 @@ bool CostModel::evaluate(CascadePlan& cascade, const Room& room) {
   const int64_t round_trip = drain + target_.memory.latency_cycles + 2 * isa::kStoreLatency;
   int64_t compute = cost.cycles + drain * (1 + (cascade.layers.size() - 1) * chunks);
 
-  // The first load and the last store have nothing to hide behind. The others do, unless they
-  // block, or the chunks are too short to cover a buffer's round trip with only one other in
-  // between.
+  // The first load and the last store overlap with nothing, and are added at the end. The others
+  // overlap with computing, unless they need a bank's port that the layers use.
   const int64_t loads = std::max<int64_t>(traffic.loads - traffic.first_loads, 0);
   const int64_t stores = std::max<int64_t>(traffic.stores - traffic.last_store, 0);
   if (loads > 0 && fit->loads_block) compute += loads + chunks * round_trip;
   if (stores > 0 && fit->stores_block) compute += stores + chunks * round_trip;
+  // A slot has two copies, so at most two chunks are on their way from load to store at a time.
   if (loads + stores > 0)
     compute = std::max(compute, (compute + loads + stores + chunks * round_trip) / 2);
 
   int64_t bus = loads + stores + cost.weight_bytes / bus_rate(target_);
-  // Where the transfers set the pace, one chunk's work still has none beside it.
+  // Even if the transfers set the pace, one chunk is computed with no transfer beside it.
   if (loads + stores > 0) bus = std::max(bus, loads + stores + cost.cycles / chunks);
 
   cascade.cycles = std::max(compute, bus) + heuristics::kBusContention.of(std::min(compute, bus));

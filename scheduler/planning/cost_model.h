@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <memory_resource>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -16,7 +17,7 @@ namespace systolix {
 class CostModel {
  public:
   CostModel(const Network& network, const Target& target)
-      : network_(network), target_(target), chunk_costs_(network.layers.size()) {}
+      : network_(network), target_(target), chunk_costs_(network.layers.size(), &arena_) {}
 
   const Network& network() const { return network_; }
   const Hardware& hardware() const { return target_.hardware; }
@@ -48,7 +49,10 @@ class CostModel {
 
   const Network& network_;
   const Target& target_;
-  std::vector<std::map<std::pair<Extent, Extent>, Cost>> chunk_costs_;
+  // Entries outlive millions of short allocations, and would otherwise fragment the heap.
+  std::pmr::monotonic_buffer_resource arena_;
+  // By layer, and by the chunk's outputs and taps.
+  std::pmr::vector<std::pmr::map<std::pair<Extent, Extent>, Cost>> chunk_costs_;
 };
 
 }  // namespace systolix

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <memory_resource>
 #include <optional>
 #include <vector>
 
@@ -28,7 +29,11 @@ struct Division {
 class Divider {
  public:
   Divider(CostModel& model, const Residency& residency, Interval layers)
-      : model_(model), residency_(residency), layers_(layers), choices_(residency.choices()) {}
+      : model_(model),
+        residency_(residency),
+        layers_(layers),
+        choices_(residency.choices()),
+        known_(layers.size(), &arena_) {}
 
   // The cheapest, by dynamic programming over cuts and choices of residents. The choice may change
   // at a cut where two choices agree on every tensor that is alive across it.
@@ -62,9 +67,10 @@ class Divider {
   const Residency& residency_;
   Interval layers_;
   std::vector<Residents> choices_;
+  std::pmr::monotonic_buffer_resource arena_;  // as in CostModel
   // For each last layer: by first layer and the residents' fingerprint. Nothing if it does not fit.
-  using Known = std::map<std::pair<int64_t, uint64_t>, std::optional<Estimate>>;
-  std::vector<Known> known_ = std::vector<Known>(layers_.size());
+  using Known = std::pmr::map<std::pair<int64_t, uint64_t>, std::optional<Estimate>>;
+  std::pmr::vector<Known> known_;
 };
 
 }  // namespace systolix

@@ -1,7 +1,8 @@
 // The planner's decisions for one segment.
 //
-// Consecutive layers form cascades. A cascade of one layer runs chunk by chunk. A longer one runs
-// stripe by stripe, and the tensors inside it never exist whole.
+// The layers are divided into cascades. A cascade of one layer runs chunk by chunk. A longer one
+// runs stripe by stripe, and the tensors inside it never exist whole. docs/scheduler.md has an
+// example.
 #pragma once
 
 #include <array>
@@ -29,7 +30,7 @@ struct Slot {
   int64_t copies = 1;
 };
 
-// The pieces into which each axis is cut.
+// The parts into which each axis is cut.
 using Cuts = std::array<std::vector<Span>, 3>;
 
 struct LayerPlan {
@@ -66,8 +67,8 @@ struct CascadePlan {
   std::vector<Roll> rolls;
   Areas bytes;
   Areas addresses;
-  int64_t cycles = 0;   // by the cost model
-  bool blocks = false;  // its transfers and its layers share a port, and take turns
+  int64_t cycles = 0;         // by the cost model
+  bool shares_ports = false;  // with its transfers, so that they cannot overlap
 };
 
 using Addresses = std::map<BufferId, int64_t>;
@@ -75,10 +76,16 @@ using Addresses = std::map<BufferId, int64_t>;
 struct SegmentPlan {
   std::vector<CascadePlan> cascades;
   Addresses residents;
+
+  int64_t cycles() const {
+    int64_t total = 0;
+    for (const CascadePlan& cascade : cascades) total += cascade.cycles;
+    return total;
+  }
 };
 
-// A read takes a whole vector, so it may run past its buffer. This much room after each one keeps
-// that from looking like a dependency on the next.
+// The room that a buffer takes in the scratchpad. A read takes a whole vector, so it may run past
+// the buffer's end. Without a margin, the backend would see a hazard with the next buffer.
 inline int64_t padded(int64_t bytes, const Hardware& hardware) {
   return round_up(bytes, hardware.width()) + hardware.width();
 }

@@ -56,8 +56,7 @@ class Residency {
 
  private:
   bool lies_within(BufferId buffer, Interval layers) const {
-    return is_private(network_.buffers[buffer]) && lives_[buffer].begin >= layers.begin &&
-           lives_[buffer].end <= layers.end;
+    return is_private(network_.buffers[buffer]) && layers.contains(lives_[buffer]);
   }
 
   // Sorts the buffer that takes the most bytes for the most layers first.

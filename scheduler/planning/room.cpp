@@ -38,8 +38,8 @@ std::optional<Fit> fit_one_way(const Areas& bytes, Room room, bool loads_block, 
       take_area(room, bytes.loaded, loads_block ? 0 : room.written, true, hardware);
   if (!loaded) return std::nullopt;
 
-  // A bank for both areas would be written by a load and by the layers, and read by the layers and
-  // by a store.
+  // The layers write the stored area, so in a bank with the loaded area they would block the loads.
+  // They read the loaded area, so they would block the stores too.
   Banks avoided = stores_block ? 0 : room.read;
   if (!loads_block || !stores_block) avoided |= banks_of(*loaded, hardware);
   const std::optional<Interval> stored = take_area(room, bytes.stored, avoided, true, hardware);

@@ -20,7 +20,7 @@ std::vector<int64_t> cut_sizes(int64_t extent, int64_t granule) {
 bool Descent::go_on(const std::optional<Outcome>& outcome) {
   if (!outcome) return true;
   if (best_ && outcome->cycles >= best_->cycles) {
-    return ++failures_ < (outcome->blocks ? heuristics::kPatienceWhileBlocked : patience_);
+    return ++failures_ < (outcome->shares_ports ? heuristics::kPatienceWhileBlocked : patience_);
   }
   best_ = outcome;
   failures_ = 0;
@@ -32,9 +32,11 @@ std::optional<CascadePlan> search_cascade(Interval layers, const Addresses& resi
                                           CostModel& model) {
   CascadePlan cascade;
   cascade.layers = layers;
+  cascade.plans.reserve(layers.size());
   for (int64_t i = layers.begin; i < layers.end; ++i) {
     const Layer& layer = *model.network().layers[i];
     std::vector<Slot>& slots = cascade.plans.emplace_back().slots;
+    slots.reserve(layer.operand_count());
     for (size_t operand = 0; operand < layer.operand_count(); ++operand) {
       const BufferId buffer = layer.operand(operand).buffer;
       Slot& slot = slots.emplace_back(Slot{Storage::kStaged});

@@ -13,7 +13,7 @@ std::optional<CascadePlan> search_cascade(Interval layers, const Addresses& resi
                                           const Room& room, const Residency& residency,
                                           CostModel& model);
 
-// Its two cases. Each takes a plan with its layers and its slots' storage, and completes it.
+// The two cases of search_cascade. Each completes a plan that has its layers and their storage.
 
 // For one layer: chunks along any axis, and parts of the taps where a whole window is too large.
 std::optional<CascadePlan> search_chunks(CascadePlan cascade, const Room& room, CostModel& model);
@@ -21,16 +21,17 @@ std::optional<CascadePlan> search_chunks(CascadePlan cascade, const Room& room, 
 // For several: stripes of whole rows. Nothing if the layers disagree on what a shared row is.
 std::optional<CascadePlan> search_stripes(CascadePlan cascade, const Room& room, CostModel& model);
 
-// Piece sizes worth trying for an axis, from the whole of it down to 1. They are multiples of
-// `granule` while they exceed it.
+// The sizes of part that are worth trying for an axis, from the whole of it down to 1. They are
+// multiples of `granule` while they exceed it.
 std::vector<int64_t> cut_sizes(int64_t extent, int64_t granule = 1);
 
-// Follows ever smaller chunks along one axis, on which the cycles first fall and then rise.
+// Decides when to stop trying ever smaller chunks along one axis. At first they get quicker, since
+// more of the transfers overlap with computing. Then their overheads make them slower.
 class Descent {
  public:
   struct Outcome {
     int64_t cycles = 0;
-    bool blocks = false;
+    bool shares_ports = false;
   };
 
   // It ends after `patience` chunks in a row that are no better than the best.

@@ -43,7 +43,7 @@ class ChunkSearch {
         if (is_near_limit()) return best_;
         if (!along_x.go_on(along_y.best())) break;
       }
-      // Taps can only be split once the channels fit the lanes, so a poor best goes on to there.
+      // Taps can be cut only once the channels are one group, so a poor result goes on to there.
       const bool is_poor =
           best_ && best_->cycles > heuristics::kPoorChunk.of(model_.least_cycles(index_));
       if (!along_c.go_on(along_x.best()) && !(is_poor && c > model_.hardware().columns)) break;
@@ -84,7 +84,7 @@ class ChunkSearch {
     cut(plan().outputs, layer_.output.extent, chunk);
     if (!fits(layer_.taps()) && !fits_in_parts(chunk)) return std::nullopt;
     if (!best_ || cascade_.cycles < best_->cycles) best_ = cascade_;
-    return Descent::Outcome{cascade_.cycles, cascade_.blocks};
+    return Descent::Outcome{cascade_.cycles, cascade_.shares_ports};
   }
 
   CascadePlan cascade_;

@@ -1,3 +1,18 @@
+// Runs several layers in stripes of whole rows, so that the tensors between them are never whole.
+//
+// Take two 3x3 convolutions A and B on 8 rows, and stripes of 2 rows of B. Working back from B,
+// each stripe of A makes just the rows that B needs next. The rolling buffer between them has 4
+// rows:
+//
+//   stripe   B makes   B reads   A makes   rows that first move   the buffer
+//                                          to the buffer's start  then holds
+//     0        0-1       0-2       0-2                               0-2
+//     1        2-3       1-4       3-4           1-2                 1-4
+//     2        4-5       3-6       5-6           3-4                 3-6
+//     3        6-7       5-7        7            5-6                 5-7
+//
+// No row is computed twice. The search tries ever lower stripes: they need less room, but each
+// costs a pipeline drain for each layer, and streams the weights again.
 #include <algorithm>
 #include <span>
 
@@ -51,7 +66,7 @@ class StripeSearch {
       if (least_rolling_bytes(height) > room_.bytes()) continue;
       if (!cut_stripes(height) || !model_.evaluate(cascade_, room_)) continue;
       if (!best || cascade_.cycles < best->cycles) best = cascade_;
-      if (!descent.go_on({{cascade_.cycles, cascade_.blocks}})) break;
+      if (!descent.go_on({{cascade_.cycles, cascade_.shares_ports}})) break;
     }
     return best;
   }
@@ -106,7 +121,8 @@ class StripeSearch {
     return ceil_div(rows_of(cascade_.plans.size() - 1), height);
   }
 
-  // Far quicker than cutting: a buffer holds at least an average stripe, and any reader's window.
+  // A lower bound, which rules out a height far more quickly than cutting its stripes does. A
+  // buffer holds at least an average stripe, and at least any reader's window.
   int64_t least_rolling_bytes(int64_t height) const {
     int64_t bytes = 0;
     for (const Link& link : links_) {
@@ -161,8 +177,9 @@ class StripeSearch {
     return true;
   }
 
-  // Where one writer lags behind another, a row that moves may be half done. Its other half must
-  // at least hold an older row, since nothing may read what was never written.
+  // Two layers may write different channels of one buffer, and one may be some rows ahead. A row
+  // that moves can then be half written. Moving the other half is harmless if it holds stale bytes,
+  // but the instruction set forbids reading bytes that were never written.
   bool moves_only_written_rows(const Link& link, const Roll& roll) const {
     int64_t written = 0;
     for (size_t stripe = 0; stripe < roll.stripes.size(); ++stripe) {
@@ -176,7 +193,8 @@ class StripeSearch {
   }
 
   Roll roll(const Link& link, size_t stripes) const {
-    // For each stripe: the first row still needed, and the end of the rows before and after it.
+    // For each stripe: the first row that is still needed, and where the written rows end before
+    // the stripe and after it.
     struct Live {
       int64_t first = INT64_MAX, old_end = 0, end = 0;
     };

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "scheduler/nest.h"
+#include "kernels/merge_loops.h"
 
 namespace systolix {
 
@@ -18,21 +18,20 @@ Staging::Staging(const View& view, const Extent& counts, isa::TransferOp directi
   std::array<int, 3> axes = kAxes;
   std::ranges::sort(axes, {}, [&](int axis) { return std::abs(view.stride[axis]); });
 
-  size_t depth = 0;
+  // The innermost axes make up the run, for as long as they leave no large gap. The rest loop.
+  std::vector<Loop> loops;  // outermost first
+  int64_t inner_runs = 1;
   for (const int axis : axes) {
     const int64_t count = counts[axis];
     const int64_t stride = std::abs(view.stride[axis]);
     if (count == 1) continue;
-    if (depth == 0 && stride <= run_ + largest_gap) {
+    if (loops.empty() && stride <= run_ + largest_gap) {
       stride_[axis] = stride;
       run_ += (count - 1) * stride;
     } else {
-      stride_[axis] = bytes();
-      if (depth > 0 && stride == loops_[depth - 1].count * loops_[depth - 1].stride) {
-        loops_[depth - 1].count *= count;
-      } else {
-        loops_[depth++] = {count, stride};
-      }
+      stride_[axis] = run_ * inner_runs;
+      inner_runs *= count;
+      loops.insert(loops.begin(), {count, stride});
     }
     if (view.stride[axis] < 0) {
       origin_ += (count - 1) * stride_[axis];
@@ -40,6 +39,8 @@ Staging::Staging(const View& view, const Extent& counts, isa::TransferOp directi
       stride_[axis] = -stride_[axis];
     }
   }
+  merge_loops(loops, [](const Loop& loop) { return std::array{loop.stride}; });
+  std::ranges::reverse_copy(loops, loops_.begin());
 }
 
 int64_t Staging::cycles(const Target& target) const {

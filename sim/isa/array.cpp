@@ -76,7 +76,7 @@ void Array::add_tap(int row, Operands steps, int stride, Sums sums) const {
 }
 
 void Array::filter(const isa::Compute& op, Operands steps, Sums sums) const {
-  // Results that are one above the other have evenly spaced steps, as those of a line do.
+  // A run is results whose steps are evenly spaced: a line, or all lines if each has one result.
   const auto width = static_cast<int>(result_pixels(op));
   const int line_stride = (op.skip_y + 1) * op.count_x;
   const int run = width == 1 ? sums.count : width;

@@ -13,7 +13,8 @@ namespace {
 using isa::Compute;
 using isa::ComputeOp;
 
-// Enough to make up for short lines, and few enough to stay in the processor's first cache.
+// Steps worked on at once: enough to spread the overhead of short lines, and few enough to stay in
+// the processor's first cache.
 constexpr int kStepsAtOnce = 128;
 
 bool starts(const Compute& op, Tile tile) {

@@ -8,7 +8,7 @@ namespace systolix {
 
 AxiMemory::AxiMemory(const BusParameters& bus, Storage& storage, uint32_t stall_seed)
     : bus_(bus),
-      rate_(std::min(bus.bytes_per_cycle, bus.bus_bytes)),
+      rate_(bus.bytes_per_cycle),
       storage_(storage),
       checker_(bus.bus_bytes, bus.max_burst),
       data_(static_cast<size_t>(bus.bus_bytes) * bus.max_burst),
@@ -98,8 +98,8 @@ void AxiMemory::respond(AxiResponse& response) {
 // Each channel flips between stalled and free, in stretches that are mostly short and now and then
 // long enough to fill every queue behind it.
 void AxiMemory::draw_stalls() {
-  constexpr int kPhaseCycles = 512;
-  const uint32_t mean_stretch = cycle_ / kPhaseCycles % 4 == 1 ? 64 : 3;
+  constexpr int kPeriodCycles = 512;
+  const uint32_t mean_stretch = cycle_ / kPeriodCycles % 4 == 1 ? 64 : 3;
   for (const Channel channel : {kAr, kAw, kW, kR, kB}) {
     if (random_() % mean_stretch == 0) stalls_ ^= 1U << channel;
   }

@@ -26,7 +26,7 @@ class Storage {
 struct BusParameters {
   int bus_bytes = 0;
   int max_burst = 0;
-  int bytes_per_cycle = 0;
+  int bytes_per_cycle = 0;  // at most `bus_bytes`
   int latency_cycles = 0;
 };
 

@@ -22,7 +22,7 @@ VerilatedCore* create_core(const CoreFunctions& functions, const RtlOptions& opt
 }
 
 BusParameters bus_of(const Target& target) {
-  return {target.hardware.bus_bytes, target.hardware.max_burst, target.memory.bytes_per_cycle,
+  return {target.hardware.bus_bytes, target.hardware.max_burst, bus_rate(target),
           target.memory.latency_cycles};
 }
 

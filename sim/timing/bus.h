@@ -40,14 +40,15 @@ class BurstSplitter {
 
 class Bus {
  public:
-  // A burst's place on the data channel, as the bytes of the memory's budget spent before it.
+  // When a burst moves. The memory allows `rate_` bytes a cycle, so time is counted in bytes: a
+  // burst with `spent` bytes of that allowance before it starts in cycle `spent / rate_`.
   struct Slot {
     int64_t spent = 0;
   };
 
   explicit Bus(const Target& target)
       : bus_bytes_(target.hardware.bus_bytes),
-        rate_(std::min(target.memory.bytes_per_cycle, target.hardware.bus_bytes)),
+        rate_(bus_rate(target)),
         latency_(target.memory.latency_cycles) {}
 
   Cycle next_read_grant() const { return std::max(next_grant_, reads_.oldest_free()); }

@@ -105,7 +105,7 @@ class ComputeEngine {
   int64_t group_ = 0, tap_ = 0;  // of the tile that has not started
   int64_t load_tokens_ = 0, store_tokens_ = 0;
   int64_t claimed_ = 0, awaited_ = 0;  // beats of the weight stream, before and with the tile
-  Cycle settled_ = 0;                  // when the loops last moved
+  Cycle settled_ = 0;                  // when the sequencer last moved to another tile
   Cycle unblocked_ = 0, prepared_ = kUnknown, loader_ready_ = 0, streamer_ready_ = 0;
 };
 

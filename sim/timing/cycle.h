@@ -8,7 +8,7 @@ namespace systolix::timing {
 
 using Cycle = int64_t;
 
-// The time of something that hangs on a burst that has not been granted yet. Adding a latency or
+// The time of something that depends on a burst that has not been granted yet. Adding a latency or
 // taking a maximum keeps it unknown.
 constexpr Cycle kUnknown = INT64_MAX / 2;
 constexpr bool is_known(Cycle cycle) { return cycle < kUnknown; }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 
 #include "core/isa/footprint.h"
 #include "core/isa/tile_rows.h"
@@ -9,31 +10,96 @@
 namespace systolix {
 namespace {
 
-// Follows the scratchpad's contents through the instructions, in the order in which they start.
+// A value for some addresses, held as runs.
+template <typename T>
+class Runs {
+ public:
+  // The bytes must have no value yet.
+  void put(Interval bytes, const T& value) {
+    const auto next = runs_.lower_bound(bytes.begin);
+    Run* before = next == runs_.begin() ? nullptr : &std::prev(next)->second;
+    if (before != nullptr && before->end == bytes.begin && before->value == value) {
+      before->end = bytes.end;
+    } else {
+      runs_.emplace_hint(next, bytes.begin, Run{bytes.end, value});
+    }
+  }
+
+  // Removes the values of these bytes, and returns them in the order of their addresses.
+  std::vector<std::pair<Interval, T>> take(Interval bytes) {
+    std::vector<std::pair<Interval, T>> taken;
+    split_at(bytes.begin);
+    split_at(bytes.end);
+    for (auto run = runs_.lower_bound(bytes.begin); run != runs_.end() && run->first < bytes.end;
+         run = runs_.erase(run)) {
+      taken.emplace_back(Interval{run->first, run->second.end}, run->second.value);
+    }
+    return taken;
+  }
+
+  std::optional<T> at(int64_t address) const {
+    const auto next = runs_.upper_bound(address);
+    if (next == runs_.begin() || std::prev(next)->second.end <= address) return std::nullopt;
+    return std::prev(next)->second.value;
+  }
+
+ private:
+  struct Run {
+    int64_t end;
+    T value;
+  };
+
+  void split_at(int64_t address) {
+    const auto next = runs_.lower_bound(address);
+    if (next == runs_.begin() || std::prev(next)->second.end <= address) return;
+    Run& before = std::prev(next)->second;
+    runs_.emplace_hint(next, address, before);
+    before.end = address;
+  }
+
+  std::map<int64_t, Run> runs_;  // by first address
+};
+
+// Follows the scratchpad's contents through the instructions, in the order in which they start. A
+// byte is live from when it is written until it is read for the last time.
 class Contents {
  public:
   // `changes` gets the rise or fall of the live bytes in each cycle that has one.
   Contents(std::vector<int32_t>& transfer_layers, std::map<int64_t, int64_t>& changes)
-      : transfer_layers_(transfer_layers), changes_(changes) {}
+      : transfer_layers_(transfer_layers), changes_(changes) {
+    others_.put(kEverywhere, {});
+  }
 
   void load(Interval bytes, int64_t cycle, size_t transfer) {
-    replace(bytes, {.written = cycle});
+    unread_results_.take(bytes);
+    for (const auto& [run, use] : others_.take(bytes)) retire(run, use);
+    others_.put(bytes, {.written = cycle});
+    writers_.take(bytes);
+    unclaimed_loads_.erase(unclaimed_loads_.lower_bound(bytes.begin),
+                           unclaimed_loads_.lower_bound(bytes.end));
     unclaimed_loads_[bytes.begin + bytes.size() / 2] = transfer;
   }
 
-  // A footprint encloses strided writes, so bytes that nothing has read yet stay live from before.
+  // A footprint includes the gaps of a strided write, which may hold earlier results. So results
+  // that nothing has read yet are taken to survive.
   void write(Interval bytes, int64_t cycle, int32_t layer) {
-    for_each_run(bytes, [&](Run& run, int64_t size) {
-      const bool continues = run.layer != kNoLayer && run.read == kNever;
-      retire(run, size);
-      run = {.written = continues ? run.written : cycle, .layer = layer};
-    });
+    if (bytes.empty()) return;
+    for (const auto& [run, use] : others_.take(bytes)) {
+      retire(run, use);
+      unread_results_.put(run, cycle);
+    }
+    writers_.take(bytes);
+    writers_.put(bytes, layer);
   }
 
   // A read may run a few lanes past its operand, so it claims only loads whose middle it covers.
   void read(Interval bytes, int64_t until, int32_t layer) {
     if (bytes.empty()) return;
-    for_each_run(bytes, [&](Run& run, int64_t) { run.read = std::max(run.read, until); });
+    for (const auto& [run, cycle] : unread_results_.take(bytes)) others_.put(run, {cycle});
+    for (const auto& [run, use] : others_.take(bytes)) {
+      if (use.written != kNever) changes_[use.written] += run.size();
+      others_.put(run, use == Use{} ? use : Use{.read = std::max(use.read, until)});
+    }
     for (auto load = unclaimed_loads_.lower_bound(bytes.begin);
          load != unclaimed_loads_.end() && load->first < bytes.end;
          load = unclaimed_loads_.erase(load)) {
@@ -42,70 +108,43 @@ class Contents {
   }
 
   void store(Interval bytes, int64_t until, size_t transfer) {
-    const int32_t writer = std::prev(runs_.upper_bound(bytes.begin))->second.layer;
-    if (writer != kNoLayer) transfer_layers_[transfer] = writer;
-    read(bytes, until, transfer_layers_[transfer]);
+    int32_t& layer = transfer_layers_[transfer];
+    layer = writers_.at(bytes.begin).value_or(layer);
+    read(bytes, until, layer);
   }
 
-  void finish(int scratchpad_bytes) { replace({0, scratchpad_bytes}, {}); }
+  void finish() {
+    for (const auto& [run, use] : others_.take(kEverywhere)) retire(run, use);
+  }
 
  private:
   static constexpr int64_t kNever = -1;
+  static constexpr Interval kEverywhere{INT64_MIN, INT64_MAX};
 
-  struct Run {
+  // Bytes that hold nothing have neither cycle. The first read counts the bytes as live and forgets
+  // when they were written, so that their runs can join.
+  struct Use {
     int64_t written = kNever;
     int64_t read = kNever;  // for the last time
-    int32_t layer = kNoLayer;
+
+    bool operator==(const Use&) const = default;
   };
 
-  std::map<int64_t, Run>::iterator split_at(int64_t address) {
-    const auto after = runs_.upper_bound(address);
-    return runs_.try_emplace(after, address, std::prev(after)->second);
-  }
-
-  template <typename Visit>
-  void for_each_run(Interval bytes, Visit visit) {
-    if (bytes.empty()) return;
-    const auto end = split_at(bytes.end);
-    for (auto run = split_at(bytes.begin); run != end; ++run) {
-      visit(run->second, std::next(run)->first - run->first);
-    }
-  }
-
-  void replace(Interval bytes, const Run& fresh) {
-    for_each_run(bytes, [&](const Run& run, int64_t size) { retire(run, size); });
-    const auto first = runs_.insert_or_assign(bytes.begin, fresh).first;
-    runs_.erase(std::next(first), runs_.find(bytes.end));
-    unclaimed_loads_.erase(unclaimed_loads_.lower_bound(bytes.begin),
-                           unclaimed_loads_.lower_bound(bytes.end));
-  }
-
-  void retire(const Run& run, int64_t size) {
-    if (run.written == kNever || run.read == kNever) return;
-    changes_[run.written] += size;
-    changes_[run.read] -= size;
+  void retire(Interval run, const Use& use) {
+    if (use.read != kNever) changes_[use.read] -= run.size();
   }
 
   std::vector<int32_t>& transfer_layers_;
   std::map<int64_t, int64_t>& changes_;
-  std::map<int64_t, Run> runs_{{INT64_MIN, {}}};  // by first address
-  std::map<int64_t, size_t> unclaimed_loads_;     // by middle address
+  Runs<int64_t> unread_results_;  // the cycle in which they were computed
+  Runs<Use> others_;
+  Runs<int32_t> writers_;                      // the layer that computed them
+  std::map<int64_t, size_t> unclaimed_loads_;  // by middle address
 };
 
-// Tiles differ only in being the first or last tap, and in being in the first group.
-int64_t weight_bytes(const isa::Compute& compute, const Hardware& hardware) {
-  const auto in_group = [&](int64_t group) {
-    const int64_t taps = taps_of(compute);
-    const auto at = [&](int64_t tap) {
-      return tile_rows(compute, group, tap).stream_bytes(hardware);
-    };
-    return taps == 1 ? at(0) : at(0) + (taps - 2) * at(1) + at(taps - 1);
-  };
-  return in_group(0) + (compute.groups - 1) * in_group(1);
-}
-
 LayerTraffic traffic_of(const isa::Compute& compute, const Hardware& hardware) {
-  LayerTraffic traffic{hardware.slot_bytes(isa::Compute::kBytes) + weight_bytes(compute, hardware)};
+  LayerTraffic traffic{hardware.slot_bytes(isa::Compute::kBytes) +
+                       weight_stream_bytes(compute, hardware)};
   if (compute.op == isa::ComputeOp::kWait || compute.op == isa::ComputeOp::kSetTable)
     return traffic;
   const int lanes = compute.op == isa::ComputeOp::kConvolve ? hardware.rows : hardware.columns;
@@ -153,7 +192,7 @@ class Profiler {
     int64_t fetched = 0;
     for (size_t i = 0; i < streams.computes.size(); ++i) {
       LayerTraffic traffic = traffic_of(streams.computes[i], hardware_);
-      fetched -= weight_bytes(streams.computes[i], hardware_);
+      fetched -= weight_stream_bytes(streams.computes[i], hardware_);
       for (; fetched < 0 && fetch != streams.weights.end(); fetched += fetch++->length) {
         traffic.bus_bytes += hardware_.slot_bytes(isa::WeightFetch::kBytes);
       }
@@ -202,7 +241,7 @@ class Profiler {
       if (transfer.op == isa::TransferOp::kStore) contents.store(bytes, start_ + end, t);
     }
     compute_until(INT64_MAX);
-    contents.finish(hardware_.scratchpad_bytes);
+    contents.finish();
   }
 
   const Hardware& hardware_;

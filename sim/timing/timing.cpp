@@ -12,9 +12,10 @@ namespace systolix {
 namespace timing {
 namespace {
 
-// Only the bus makes one engine's times depend on another's future. So each engine runs ahead as
-// far as it can, and the earliest request is then granted: whatever is still unknown hangs on that
-// burst or a later one, and cannot come before it.
+// The model does not step through cycles. Each engine works out its times as far ahead as it can,
+// until it needs a burst that the bus has not granted. Then the earliest waiting request is
+// granted, and the engines go on. That is the RTL's order: any request that is not known yet
+// depends on this burst or a later one, and so cannot come before it.
 class Machine {
  public:
   Machine(const Streams& streams, const Target& target)

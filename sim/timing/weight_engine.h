@@ -10,12 +10,13 @@
 
 namespace systolix::timing {
 
-// When the longest burst fits within some number of beats, beside those granted and not yet freed.
+// A limit on the beats that have been granted but not yet used. It tells from which cycle one more
+// burst of the longest kind stays within the limit.
 class Credit {
  public:
   Credit(int64_t beats, const Hardware& hardware) : lead_beats_(beats - hardware.max_burst) {}
 
-  // Callers never go back.
+  // `granted` must not fall from one call to the next.
   Cycle from(int64_t granted) {
     const int64_t needed = granted - lead_beats_;
     if (freed_.back().beats < needed) return kUnknown;
@@ -74,7 +75,7 @@ class WeightEngine {
 
   bool has_granted(int64_t beats) const { return beats <= granted_; }
 
-  // When the stream's first `beats` have arrived. Callers never go back.
+  // When the stream's first `beats` have arrived. `beats` must not fall between calls.
   Cycle arrival(int64_t beats, const Bus& bus) {
     if (!has_granted(beats)) return kUnknown;
     while (bursts_.front().beats_after < beats) bursts_.pop_front();
@@ -99,7 +100,7 @@ class WeightEngine {
   std::vector<CycleSpan> spans_;
   BurstSplitter splitter_;
   Credit ring_;
-  Credit near_;  // within which the engine is not far ahead
+  Credit near_;  // beyond this lead, fetches give way to other reads
   int64_t granted_ = 0;
   Cycle granted_at_ = 0;
   std::deque<Burst> bursts_;

@@ -162,6 +162,7 @@ TEST_CASE("a model with any one byte changed runs or is refused", "[frontend]") 
       bytes[at] ^= 1 << at % 7;
       try {
         const Graph graph = simplify(import_model(Bytes(std::move(bytes))));
+        REQUIRE_NOTHROW(verify(graph));
         const auto is_large = [&](const Tensor& tensor) { return tensor.elements() > kSmall; };
         if (std::ranges::any_of(graph.tensors, is_large)) continue;
         std::vector<Value> inputs;

@@ -44,6 +44,32 @@ TEST_CASE("allocations share memory only when their lives do not meet", "[schedu
   CHECK(clashes == 0);
 }
 
+TEST_CASE("each allocation gets the lowest address that is free for its life", "[scheduler]") {
+  std::mt19937 random(2);
+  const auto below = [&](int64_t limit) { return static_cast<int64_t>(random() % limit); };
+  std::vector<Allocation> all(300);
+  int64_t urgency = 0;
+  for (Allocation& each : all) {
+    const int64_t born = below(100);
+    each = {1 + below(6), {born, born + 1 + below(1 + below(60))}, --urgency};
+  }
+  std::vector<int64_t> lowest;
+  for (const Allocation& next : all) {
+    const auto is_taken = [&](int64_t address) {
+      for (size_t i = 0; i < lowest.size(); ++i) {
+        const Interval bytes{lowest[i], lowest[i] + all[i].bytes};
+        if (all[i].life.overlaps(next.life) && bytes.overlaps({address, address + next.bytes}))
+          return true;
+      }
+      return false;
+    };
+    int64_t address = 0;
+    while (is_taken(address)) ++address;
+    lowest.push_back(address);
+  }
+  CHECK(allocate(all) == lowest);
+}
+
 TEST_CASE("transfers get banks of their own where there is room", "[scheduler]") {
   const Hardware hardware{.scratchpad_bytes = 4096, .bank_bytes = 1024};
   const auto fit_beside = [&](int64_t resident_bytes) {
@@ -69,6 +95,11 @@ TEST_CASE("taking bytes from a room trims, splits or removes its gaps", "[schedu
   CHECK(room.free == std::vector<Interval>{{0, 40}, {50, 70}, {80, 100}});
   room.take({30, 90});
   CHECK(room.free == std::vector<Interval>{{0, 30}, {90, 100}});
+  room.release({50, 60});
+  room.release({30, 50});
+  CHECK(room.free == std::vector<Interval>{{0, 60}, {90, 100}});
+  room.avoid({{{10, 20}, {55, 95}}});
+  CHECK(room.free == std::vector<Interval>{{10, 20}, {55, 60}, {90, 95}});
 }
 
 TEST_CASE("a load takes small gaps along, and a store leaves them alone", "[scheduler]") {

@@ -119,7 +119,7 @@ TEST_CASE("memory: beats share a budget that idle time does not add to") {
   const auto [rate, expected] = GENERATE(table<int, Cycles>({
       {1, {5, 9, 13, 17, 21}},
       {3, {5, 6, 7, 9, 10}},
-      {64, {5, 6, 7, 8, 9}},
+      {kBusBytes, {5, 6, 7, 8, 9}},
   }));
   Bus bus(5, rate);
   bus.run(GENERATE(0, 101));

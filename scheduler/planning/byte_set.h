@@ -16,9 +16,6 @@ class ByteSet {
   // The lowest address, from `from` on, at which `count` bytes in a row are all outside the set.
   int64_t first_gap(int64_t from, int64_t count) const;
 
-  bool overlaps(Interval bytes) const { return first_gap(bytes.begin, bytes.size()) > bytes.begin; }
-  bool covers(Interval bytes) const { return first_gap(bytes.begin, 1) >= bytes.end; }
-
  private:
   std::map<int64_t, int64_t> ends_;  // of the runs, by their beginnings
 };

@@ -1,4 +1,4 @@
-#include "scheduler/byte_set.h"
+#include "scheduler/planning/byte_set.h"
 
 #include <algorithm>
 #include <iterator>

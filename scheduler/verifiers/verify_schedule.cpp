@@ -1,0 +1,216 @@
+#include <algorithm>
+#include <map>
+
+#include "core/support/error.h"
+#include "scheduler/verifiers/verifiers.h"
+
+namespace systolix {
+namespace {
+
+// Some bytes of one memory, for some time.
+struct Claim {
+  std::string_view owner;
+  int64_t number = 0;
+  Interval bytes;
+  Interval life;
+};
+
+// That the claims lie inside the memory, and that those alive together are apart.
+void verify_claims(std::vector<Claim> claims, int64_t memory_bytes, std::string_view memory) {
+  std::erase_if(claims, [](const Claim& claim) { return claim.bytes.empty(); });
+  std::ranges::stable_sort(claims, {}, [](const Claim& claim) { return claim.life.begin; });
+  std::map<int64_t, const Claim*> latest;  // by their ends; they do not overlap
+  for (const Claim& claim : claims) {
+    SYSTOLIX_CHECK(Interval({0, memory_bytes}).contains(claim.bytes), "{} {} lies outside the {}",
+                   claim.owner, claim.number, memory);
+    auto other = latest.upper_bound(claim.bytes.begin);
+    for (; other != latest.end() && other->second->bytes.overlaps(claim.bytes);
+         other = latest.erase(other)) {
+      SYSTOLIX_CHECK(other->second->life.end <= claim.life.begin, "{} {} overlaps {} {} in the {}",
+                     claim.owner, claim.number, other->second->owner, other->second->number,
+                     memory);
+    }
+    latest.emplace(claim.bytes.end, &claim);
+  }
+}
+
+bool covers(const Cuts& cuts, const Extent& extent) {
+  return std::ranges::all_of(kAxes, [&](int axis) {
+    int64_t end = 0;
+    for (const Span& span : cuts[axis]) {
+      if (span.begin != end || span.count < 0) return false;
+      end = span.end();
+    }
+    return end == extent[axis];
+  });
+}
+
+class CascadeVerifier {
+ public:
+  CascadeVerifier(const Schedule& schedule, const SegmentPlan& segment, const CascadePlan& cascade,
+                  const std::vector<Interval>& lives)
+      : schedule_(schedule), segment_(segment), cascade_(cascade), lives_(lives) {}
+
+  // Adds what the cascade takes of the scratchpad to `claims`.
+  void run(std::vector<Claim>& claims) const {
+    const Interval layers = cascade_.layers;
+    SYSTOLIX_CHECK(std::ssize(cascade_.plans) == layers.size(),
+                   "the cascade from layer {} lacks a plan for some layer", layers.begin);
+    for (int64_t index = layers.begin; index < layers.end; ++index) {
+      verify_cuts(index);
+      for (size_t operand = 0; operand < plan(index).slots.size(); ++operand) {
+        verify_slot(index, operand, claims);
+      }
+    }
+    for (const Roll& roll : cascade_.rolls) {
+      const int64_t address = cascade_.addresses.rolling + roll.offset;
+      claims.push_back(
+          {"rolling buffer", roll.buffer, {address, address + roll.rows * roll.pitch}, layers});
+    }
+    for (int64_t index = layers.begin; layers.size() > 1 && index < layers.end; ++index) {
+      for (size_t stripe = 0; stripe < stripe_count(); ++stripe) verify_stripe(index, stripe);
+    }
+  }
+
+ private:
+  const Layer& layer(int64_t index) const { return *schedule_.network.layers[index]; }
+  const LayerPlan& plan(int64_t index) const {
+    return cascade_.plans[index - cascade_.layers.begin];
+  }
+  size_t stripe_count() const { return cascade_.plans.front().outputs[kY].size(); }
+  const Roll* roll_of(BufferId buffer) const {
+    const auto roll = std::ranges::find(cascade_.rolls, buffer, &Roll::buffer);
+    return roll == cascade_.rolls.end() ? nullptr : &*roll;
+  }
+
+  void verify_cuts(int64_t index) const {
+    const auto& [outputs, taps, slots] = plan(index);
+    SYSTOLIX_CHECK(covers(outputs, layer(index).output.extent) && covers(taps, layer(index).taps()),
+                   "the cuts of layer {} do not cover it", index);
+    SYSTOLIX_CHECK(slots.size() == layer(index).operand_count(),
+                   "layer {} lacks a slot for some operand", index);
+    const size_t other_cuts = outputs[kX].size() * outputs[kC].size() * taps[kY].size() *
+                              taps[kX].size() * taps[kC].size();
+    SYSTOLIX_CHECK(
+        cascade_.layers.size() == 1 || (outputs[kY].size() == stripe_count() && other_cuts == 1),
+        "layer {} is not cut into the stripes of its cascade", index);
+  }
+
+  void verify_slot(int64_t index, size_t operand, std::vector<Claim>& claims) const {
+    const BufferId buffer = layer(index).operand(operand).buffer;
+    const Slot& slot = plan(index).slots[operand];
+    const Roll* roll = roll_of(buffer);
+    // Every layer must look for the buffer in the same place.
+    SYSTOLIX_CHECK((slot.storage == Storage::kResident) == segment_.residents.contains(buffer) &&
+                       (slot.storage == Storage::kRolling) == (roll != nullptr) &&
+                       (slot.storage != Storage::kStaged || schedule_.homes[buffer]),
+                   "buffer {} is not where layer {} looks for it", buffer, index);
+    SYSTOLIX_CHECK(roll == nullptr || (is_private(schedule_.network.buffers[buffer]) &&
+                                       cascade_.layers.contains(lives_[buffer]) &&
+                                       roll->stripes.size() == stripe_count()),
+                   "buffer {} cannot roll in its cascade", buffer);
+    if (slot.storage != Storage::kStaged) return;
+    const bool is_input = operand < layer(index).inputs.size();
+    const int64_t address =
+        (is_input ? cascade_.addresses.loaded : cascade_.addresses.stored) + slot.offset;
+    claims.push_back(
+        {"a slot of layer", index, {address, address + slot.bytes * slot.copies}, cascade_.layers});
+  }
+
+  void verify_stripe(int64_t index, size_t stripe) const {
+    const Layer& each = layer(index);
+    Chunk chunk{whole(each.output.extent), whole(each.taps())};
+    chunk.output[kY] = plan(index).outputs[kY][stripe];
+    if (chunk.output[kY].count == 0) return;
+    verify_held(each.output.buffer, chunk.output[kY], stripe);
+    for (size_t operand = 0; operand < each.inputs.size(); ++operand) {
+      const BufferId buffer = each.inputs[operand].buffer;
+      const Span rows = each.input_box(operand, chunk)[kY];
+      if (rows.count == 0) continue;
+      verify_held(buffer, rows, stripe);
+      for (int64_t writer = cascade_.layers.begin; writer < index; ++writer) {
+        SYSTOLIX_CHECK(layer(writer).output.buffer != buffer ||
+                           rows.end() <= plan(writer).outputs[kY][stripe].end(),
+                       "in stripe {}, layer {} reads rows that layer {} has not made", stripe,
+                       index, writer);
+      }
+    }
+  }
+
+  void verify_held(BufferId buffer, Span rows, size_t stripe) const {
+    const Roll* roll = roll_of(buffer);
+    if (roll == nullptr) return;
+    const int64_t first = roll->stripes[stripe].first_row;
+    SYSTOLIX_CHECK(rows.begin >= first && rows.end() <= first + roll->rows,
+                   "in stripe {}, rolling buffer {} does not hold rows {} to {}", stripe, buffer,
+                   rows.begin, rows.end() - 1);
+  }
+
+  const Schedule& schedule_;
+  const SegmentPlan& segment_;
+  const CascadePlan& cascade_;
+  const std::vector<Interval>& lives_;
+};
+
+void verify_segment(const Schedule& schedule, const SegmentPlan& segment, Interval layers,
+                    const std::vector<Interval>& lives, const Hardware& hardware) {
+  std::vector<Claim> claims;
+  std::vector<Interval> cascade_of;  // each layer
+  for (const CascadePlan& cascade : segment.cascades) {
+    SYSTOLIX_CHECK(cascade.layers.begin == layers.begin + std::ssize(cascade_of) &&
+                       !cascade.layers.empty() && layers.contains(cascade.layers),
+                   "the cascade from layer {} does not follow the one before",
+                   cascade.layers.begin);
+    CascadeVerifier(schedule, segment, cascade, lives).run(claims);
+    cascade_of.resize(cascade.layers.end - layers.begin, cascade.layers);
+  }
+  SYSTOLIX_CHECK(std::ssize(cascade_of) == layers.size(), "layer {} is in no cascade",
+                 layers.end - 1);
+
+  for (const auto& [id, address] : segment.residents) {
+    const Buffer& buffer = schedule.network.buffers[id];
+    const Interval life = lives[id];
+    SYSTOLIX_CHECK(is_private(buffer) && !life.empty() && layers.contains(life),
+                   "buffer {} is resident, but is needed outside its segment", id);
+    // The layers of a cascade run interleaved, so each of them keeps the buffer alive for all.
+    claims.push_back({"resident buffer",
+                      id,
+                      {address, address + buffer.bytes},
+                      {cascade_of[life.begin - layers.begin].begin,
+                       cascade_of[life.end - 1 - layers.begin].end}});
+  }
+  verify_claims(std::move(claims), hardware.scratchpad_bytes, "scratchpad");
+}
+
+void verify_homes(const Schedule& schedule, const Graph& graph) {
+  const std::vector<Interval> lives = external_lives(graph, schedule);
+  std::map<isa::Region, std::vector<Claim>> claims;
+  for (int64_t id = 0; id < std::ssize(lives); ++id) {
+    const Buffer& buffer = schedule.network.buffers[id];
+    const std::optional<int64_t>& home = schedule.homes[id];
+    SYSTOLIX_CHECK(home || !buffer.is_exposed, "buffer {} is exposed, but has no home", id);
+    if (!home) continue;
+    const Interval life = buffer.region == isa::Region::kScratch ? lives[id] : Interval{0, 1};
+    claims[buffer.region].push_back({"buffer", id, {*home, *home + buffer.bytes}, life});
+  }
+  for (const auto& [region, all] : claims) {
+    verify_claims(all, schedule.region_bytes[static_cast<size_t>(region)],
+                  fmt::format("{} region", name_of(region)));
+  }
+}
+
+}  // namespace
+
+void verify(const Schedule& schedule, const Graph& graph, const Hardware& hardware) {
+  const std::vector<Interval> segments = segments_of(schedule.network);
+  SYSTOLIX_CHECK(schedule.segments.size() == segments.size() &&
+                     schedule.homes.size() == schedule.network.buffers.size(),
+                 "the schedule does not have the network's segments and buffers");
+  const std::vector<Interval> lives = buffer_lives(schedule.network);
+  for (size_t i = 0; i < segments.size(); ++i) {
+    verify_segment(schedule, schedule.segments[i], segments[i], lives, hardware);
+  }
+  verify_homes(schedule, graph);
+}
+
+}  // namespace systolix
