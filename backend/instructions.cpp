@@ -1,7 +1,7 @@
 #include "backend/instructions.h"
 
 #include "core/isa/hazards.h"
-#include "core/isa/tile_rows.h"
+#include "core/isa/pass_rows.h"
 #include "core/program/assembly.h"
 #include "core/support/error.h"
 

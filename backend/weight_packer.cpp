@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/isa/tile_rows.h"
+#include "core/isa/pass_rows.h"
 
 namespace systolix {
 namespace {
@@ -15,9 +15,9 @@ void write_column(uint8_t* column, uint64_t value, int rows, int64_t row_bytes) 
 
 }  // namespace
 
-void WeightPacker::append_tile(const isa::Compute& compute, const Layer& layer,
+void WeightPacker::append_pass(const isa::Compute& compute, const Layer& layer,
                                const WeightRecipe& recipe, int64_t group, int64_t tap) {
-  const TileRows rows = tile_rows(compute, group, tap);
+  const PassRows rows = pass_rows(compute, group, tap);
   const int64_t width = hardware_.columns;
   const size_t start = constants_.size();
   constants_.resize(start + rows.stream_bytes(hardware_));
@@ -68,7 +68,7 @@ isa::WeightFetch WeightPacker::pack(const isa::Compute& compute, const Layer& la
     const int64_t offset = std::ssize(constants_);
     for (int64_t group = 0; group < compute.groups; ++group) {
       for (int64_t tap = 0; tap < taps_of(compute); ++tap)
-        append_tile(compute, layer, recipe, group, tap);
+        append_pass(compute, layer, recipe, group, tap);
     }
     entry->second = {offset, std::ssize(constants_) - offset};
   }

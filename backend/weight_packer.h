@@ -25,12 +25,12 @@ class WeightPacker {
     int report;
     const void* weights;
     WeightRecipe recipe;
-    std::array<int32_t, 7> fields;  // those of the instruction that shape its tiles
+    std::array<int32_t, 7> fields;  // those of the instruction that shape its passes
 
     auto operator<=>(const Key&) const = default;
   };
 
-  void append_tile(const isa::Compute& compute, const Layer& layer, const WeightRecipe& recipe,
+  void append_pass(const isa::Compute& compute, const Layer& layer, const WeightRecipe& recipe,
                    int64_t group, int64_t tap);
 
   std::vector<uint8_t>& constants_;

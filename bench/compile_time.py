@@ -82,7 +82,9 @@ def rnn(model: Model, count: int) -> list[int]:
 FAMILIES: dict[str, Callable[[Model, int], list[int]]] = {
     "chain": chain,
     "branches": lambda m, n: total(m, fan_out(m, n)),
-    "shuffled_branches": lambda m, n: total(m, np.random.default_rng(0).permutation(fan_out(m, n)).tolist()),
+    "shuffled_branches": lambda m, n: total(
+        m, np.random.default_rng(0).permutation(fan_out(m, n)).tolist()
+    ),
     "concatenation": lambda m, n: [convolution(m, join(m, fan_out(m, n), 2))],
     "split_and_join": lambda m, n: [join(m, split(m, n)[::-1], 0)],
     "split_to_tables": lambda m, n: [m.op("TANH", [x], BYTE) for x in split(m, n)],
@@ -124,10 +126,15 @@ def main() -> None:
                 file.write_bytes(model.finish(FAMILIES[name](model, size)))
             for command, *rest in (["compile", f"--output={temporary}/p.sxb"], ["estimate"]):
                 small, large = (
-                    min(cpu_seconds(chosen.systolix, command, file, *rest) for _ in range(chosen.repeats))
+                    min(
+                        cpu_seconds(chosen.systolix, command, file, *rest)
+                        for _ in range(chosen.repeats)
+                    )
                     for file in files
                 )
-                print(f"| `{name}` | `{command}` | {small:.3f} s | {large:.3f} s | {large / small:.1f} |")
+                print(
+                    f"| `{name}` | `{command}` | {small:.3f} s | {large:.3f} s | {large / small:.1f} |"
+                )
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/isa/tile_rows.h"
+#include "core/isa/pass_rows.h"
 #include "core/support/arithmetic.h"
 #include "core/support/error.h"
 
@@ -78,7 +78,7 @@ int64_t groups_per_instruction(const Nest& nest) {
 Cost block_cost(const Nest& nest, Block block, const Target& target) {
   const Hardware& hardware = target.hardware;
   const int64_t rate = bus_rate(target);
-  const auto tile = [&](const TileRows& rows, int64_t steps) {
+  const auto pass = [&](const PassRows& rows, int64_t steps) {
     const int64_t bytes = rows.stream_bytes(hardware);
     return Cost{std::max({steps, int64_t{isa::kPrepareDelay + isa::kPrepareLead},
                           int64_t{rows.load_cycles(hardware)}, bytes / rate}),
@@ -88,16 +88,16 @@ Cost block_cost(const Nest& nest, Block block, const Target& target) {
   Cost group;
   for (const Sweep& sweep : nest.sweeps) {
     const int64_t steps = sweep.y.steps_for(block.y) * sweep.x.steps_for(block.x);
-    TileRows rows{.weights = uses_array(sweep.op)};
-    int64_t tiles = sweep.y.taps * sweep.x.taps;
+    PassRows rows{.weights = uses_array(sweep.op)};
+    int64_t passes = sweep.y.taps * sweep.x.taps;
     if (&sweep == &nest.sweeps.back()) {
-      group += tile({.weights = rows.weights,
+      group += pass({.weights = rows.weights,
                      .bias = nest.init == isa::Init::kBias,
                      .scale = nest.finishes && nest.scale == isa::Scale::kPerGroup},
                     steps);
-      --tiles;
+      --passes;
     }
-    group += tile(rows, steps) * tiles;
+    group += pass(rows, steps) * passes;
   }
 
   // A short instruction cannot hide the fetching of the next.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/isa/tile_rows.h"
+#include "core/isa/pass_rows.h"
 #include "core/support/arithmetic.h"
 
 namespace systolix {

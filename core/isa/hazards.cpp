@@ -3,16 +3,16 @@
 #include <algorithm>
 #include <iterator>
 
-#include "core/isa/tile_rows.h"
+#include "core/isa/pass_rows.h"
 #include "core/support/arithmetic.h"
 #include "core/support/error.h"
 
 namespace systolix {
 namespace {
 
-// A sum needs a few cycles to reach its accumulator. Tiles start far enough apart to cover that, if
-// each writes its first sum in its first step. A depthwise tile with few results writes them all in
-// its last steps, so a tile that goes on with them has to wait.
+// A sum needs a few cycles to reach its accumulator. Passes start far enough apart to cover that,
+// if each writes its first sum in its first step. A depthwise pass with few results writes them all
+// in its last steps, so a pass that goes on with them has to wait.
 bool leaves_late_sums(const isa::Compute& compute) {
   const int64_t results = result_lines(compute) * result_pixels(compute);
   return compute.op == isa::ComputeOp::kDepthwise && !compute.finish &&

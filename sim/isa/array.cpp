@@ -4,7 +4,7 @@
 #include <functional>
 #include <numeric>
 
-#include "core/isa/tile_rows.h"
+#include "core/isa/pass_rows.h"
 #include "kernels/vectorized.h"
 
 namespace systolix::isa_model {

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "core/isa/tile_rows.h"
+#include "core/isa/pass_rows.h"
 #include "kernels/vectorized.h"
 #include "sim/isa/rules.h"
 #include "sim/isa/vector_lanes.h"
@@ -17,12 +17,12 @@ using isa::ComputeOp;
 // the processor's first cache.
 constexpr int kStepsAtOnce = 128;
 
-bool starts(const Compute& op, Tile tile) {
-  return tile.tap_y == 0 && tile.tap_x == 0 && op.init != isa::Init::kKeep;
+bool starts(const Compute& op, Pass pass) {
+  return pass.tap_y == 0 && pass.tap_x == 0 && op.init != isa::Init::kKeep;
 }
 
-bool finishes(const Compute& op, Tile tile) {
-  return tile.tap_y == op.taps_y - 1 && tile.tap_x == op.taps_x - 1 && op.finish;
+bool finishes(const Compute& op, Pass pass) {
+  return pass.tap_y == op.taps_y - 1 && pass.tap_x == op.taps_x - 1 && op.finish;
 }
 
 }  // namespace
@@ -48,47 +48,47 @@ void ComputeEngine::execute(const Compute& op, WeightStream& stream) {
   if (op.op == ComputeOp::kWait) return;
   if (op.op == ComputeOp::kSetTable) {
     output_stage_.take_table(stream);
-    stream.end_tile();
+    stream.end_pass();
     return;
   }
   if (op.scale == isa::Scale::kUnit) output_stage_.use_unit_scale();
-  for (Tile tile; tile.group < op.groups; ++tile.group) {
-    for (tile.tap_y = 0; tile.tap_y < op.taps_y; ++tile.tap_y) {
-      for (tile.tap_x = 0; tile.tap_x < op.taps_x; ++tile.tap_x) {
-        take_rows(op, tile, stream);
-        op.op == ComputeOp::kDepthwise ? run_depthwise_tile(op, tile) : run_tile(op, tile);
+  for (Pass pass; pass.group < op.groups; ++pass.group) {
+    for (pass.tap_y = 0; pass.tap_y < op.taps_y; ++pass.tap_y) {
+      for (pass.tap_x = 0; pass.tap_x < op.taps_x; ++pass.tap_x) {
+        take_rows(op, pass, stream);
+        op.op == ComputeOp::kDepthwise ? run_depthwise_pass(op, pass) : run_pass(op, pass);
         steps_ += int64_t{op.count_y} * op.count_x;
       }
     }
   }
 }
 
-void ComputeEngine::take_rows(const Compute& op, Tile tile, WeightStream& stream) {
-  const TileRows rows = tile_rows(op, tile.group, tile.tap_y * op.taps_x + tile.tap_x);
+void ComputeEngine::take_rows(const Compute& op, Pass pass, WeightStream& stream) {
+  const PassRows rows = pass_rows(op, pass.group, pass.tap_y * op.taps_x + pass.tap_x);
   if (rows.weights) array_.take_weights(op, stream);
   if (rows.bias) biases_ = stream.take_words();
   if (rows.scale) output_stage_.take_scales(stream, op.rounding);
-  stream.end_tile();
+  stream.end_pass();
 }
 
-void ComputeEngine::run_tile(const Compute& op, Tile tile) {
+void ComputeEngine::run_pass(const Compute& op, Pass pass) {
   const int lines_at_once = std::max(kStepsAtOnce / op.count_x, 1);
   for (int y = 0; y < op.count_y; y += lines_at_once) {
     const int lines = std::min(lines_at_once, op.count_y - y);
     const Operands steps = operands_.part(0, lines * op.count_x);
-    read_lines(op, tile, y, scratchpad_, steps);
-    const Sums sums = begin_sums(op, tile, y, lines);
+    read_lines(op, pass, y, scratchpad_, steps);
+    const Sums sums = begin_sums(op, pass, y, lines);
     if (op.op == ComputeOp::kConvolve) {
       array_.convolve(steps, sums);
     } else {
-      combine(op, tile, y, starts(op, tile), steps, sums);
+      combine(op, pass, y, starts(op, pass), steps, sums);
     }
-    if (finishes(op, tile)) write(op, tile.group, y, sums);
+    if (finishes(op, pass)) write(op, pass.group, y, sums);
   }
 }
 
 // As in the line buffers, a line is read only once, for results may since have overwritten it.
-void ComputeEngine::run_depthwise_tile(const Compute& op, Tile tile) {
+void ComputeEngine::run_depthwise_pass(const Compute& op, Pass pass) {
   const auto source_lines = [&](int first, int count) {
     return operands_.part(first * op.count_x, count * op.count_x);
   };
@@ -98,23 +98,23 @@ void ComputeEngine::run_depthwise_tile(const Compute& op, Tile tile) {
   for (int y = 0, kept = 0; y < results; y += lines_at_once) {
     const int lines = std::min(lines_at_once, results - y);
     const int needed = (lines - 1) * step + op.lead_y + 1;
-    read_lines(op, tile, y * step + kept, scratchpad_, source_lines(kept, needed - kept));
-    const Sums sums = begin_sums(op, tile, y, lines);
+    read_lines(op, pass, y * step + kept, scratchpad_, source_lines(kept, needed - kept));
+    const Sums sums = begin_sums(op, pass, y, lines);
     array_.filter(op, source_lines(0, needed), sums);
-    if (finishes(op, tile)) write(op, tile.group, y, sums);
+    if (finishes(op, pass)) write(op, pass.group, y, sums);
     kept = std::max(needed - lines * step, 0);
     source_lines(needed - kept, kept).copy_to(source_lines(0, kept));
   }
 }
 
-// Where the tile adds up some lines of its results. A finishing tile leaves the accumulators as
+// Where the pass adds up some lines of its results. A finishing pass leaves the accumulators as
 // they were.
-Sums ComputeEngine::begin_sums(const Compute& op, Tile tile, int first_line, int lines) {
+Sums ComputeEngine::begin_sums(const Compute& op, Pass pass, int first_line, int lines) {
   const auto width = static_cast<int>(result_pixels(op));
   const int first = first_line * width;
   const int count = lines * width;
-  const Sums sums = finishes(op, tile) ? results_.part(0, count) : accumulators_.part(first, count);
-  if (starts(op, tile)) {
+  const Sums sums = finishes(op, pass) ? results_.part(0, count) : accumulators_.part(first, count);
+  if (starts(op, pass)) {
     static constexpr Lanes<int32_t> kZeros{};
     vectorized([=, initial = (op.init == isa::Init::kBias ? biases_ : kZeros).data()] {
       for (int n = 0; n < count; ++n) {
@@ -122,7 +122,7 @@ Sums ComputeEngine::begin_sums(const Compute& op, Tile tile, int first_line, int
       }
     });
     std::fill_n(sums.undefined, count, 0);
-  } else if (finishes(op, tile)) {
+  } else if (finishes(op, pass)) {
     accumulators_.part(first, count).copy_to(sums);
   }
   return sums;

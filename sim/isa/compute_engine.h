@@ -23,10 +23,10 @@ class ComputeEngine {
   int64_t steps() const { return steps_; }  // of this run
 
  private:
-  void take_rows(const isa::Compute& op, Tile tile, WeightStream& stream);
-  void run_tile(const isa::Compute& op, Tile tile);
-  void run_depthwise_tile(const isa::Compute& op, Tile tile);
-  Sums begin_sums(const isa::Compute& op, Tile tile, int first_line, int lines);
+  void take_rows(const isa::Compute& op, Pass pass, WeightStream& stream);
+  void run_pass(const isa::Compute& op, Pass pass);
+  void run_depthwise_pass(const isa::Compute& op, Pass pass);
+  Sums begin_sums(const isa::Compute& op, Pass pass, int first_line, int lines);
   void write(const isa::Compute& op, int group, int first_line, Sums sums);
 
   Hardware hardware_;

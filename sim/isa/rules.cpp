@@ -1,6 +1,6 @@
 #include "sim/isa/rules.h"
 
-#include "core/isa/tile_rows.h"
+#include "core/isa/pass_rows.h"
 #include "sim/isa/lanes.h"
 
 namespace systolix::isa_model {

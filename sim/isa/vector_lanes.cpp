@@ -29,7 +29,7 @@ void add_times(Operands steps, int32_t zero, Sums sums, int32_t factor) {
 
 }  // namespace
 
-void combine(const isa::Compute& op, Tile tile, int first_y, bool starts, Operands steps,
+void combine(const isa::Compute& op, Pass pass, int first_y, bool starts, Operands steps,
              Sums sums) {
   const auto apply = [&](bool uses_operand, auto function) {
     update(steps, op.zero, sums, uses_operand, function);
@@ -40,7 +40,7 @@ void combine(const isa::Compute& op, Tile tile, int first_y, bool starts, Operan
     case ComputeOp::kInterpolate:
       for (int n = 0; n < steps.count; ++n) {
         add_times(steps.part(n, 1), op.zero, sums.part(n, 1),
-                  interpolation_weight(op, tile, first_y + n / op.count_x, n % op.count_x));
+                  interpolation_weight(op, pass, first_y + n / op.count_x, n % op.count_x));
       }
       return;
     case ComputeOp::kMultiply:

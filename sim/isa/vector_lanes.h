@@ -6,7 +6,7 @@ namespace systolix::isa_model {
 
 // The operations that do not use the array, on whole lines from `first_y` on. `starts` tells that
 // the sums have only just been initialized.
-void combine(const isa::Compute& op, Tile tile, int first_y, bool starts, Operands steps,
+void combine(const isa::Compute& op, Pass pass, int first_y, bool starts, Operands steps,
              Sums sums);
 
 }  // namespace systolix::isa_model

@@ -60,7 +60,7 @@ Lanes<int32_t> WeightStream::take_words() {
   return words;
 }
 
-void WeightStream::end_tile() {
+void WeightStream::end_pass() {
   while (taken_bytes_ != round_up_pow2(taken_bytes_, bus_bytes_)) take_rows(1);
 }
 

@@ -23,7 +23,7 @@ class WeightStream {
   Lanes<int32_t> take_words();
 
   // Skips to the next multiple of the bus width.
-  void end_tile();
+  void end_pass();
 
   int64_t bytes_left() const { return total_bytes_ - taken_bytes_; }
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "core/isa/tile_rows.h"
+#include "core/isa/pass_rows.h"
 #include "sim/timing/timing.h"
 #include "sim/timing/weight_engine.h"
 
@@ -23,7 +23,7 @@ class ComputeEngine {
   std::vector<CycleSpan>& spans() { return spans_; }
   std::vector<CycleSplit>& splits() { return splits_; }
 
-  // Runs every tile whose times are known.
+  // Runs every pass whose times are known.
   void advance(WeightEngine& weights, const Bus& bus, Tokens& tokens) {
     while (true) {
       if (group_ == 0 && tap_ == 0 && !await_instruction(tokens)) return;
@@ -52,7 +52,7 @@ class ComputeEngine {
 
   bool prepare(WeightEngine& weights, const Bus& bus) {
     if (!weights.has_granted(awaited_)) return false;
-    const TileRows rows = tile_rows(current(), group_, tap_);
+    const PassRows rows = pass_rows(current(), group_, tap_);
     const int64_t beats = rows.stream_bytes(hardware_) / hardware_.bus_bytes;
     awaited_ = claimed_ + beats;
     Cycle cycle = std::max(settled_ + isa::kPrepareDelay, loader_ready_);
@@ -69,20 +69,20 @@ class ComputeEngine {
 
   void start(Tokens& tokens) {
     const isa::Compute& compute = current();
-    const bool first_tile = group_ == 0 && tap_ == 0;
+    const bool first_pass = group_ == 0 && tap_ == 0;
     const Cycle cycle = std::max(
-        {prepared_, unblocked_, streamer_ready_ + (first_tile && hardware_.pack_dsp ? 1 : 0)});
+        {prepared_, unblocked_, streamer_ready_ + (first_pass && hardware_.pack_dsp ? 1 : 0)});
     const int64_t steps = int64_t{compute.count_y} * compute.count_x;
 
     CycleSplit& split = splits_[queue_.current()];
-    const Cycle stalled = std::max(streamer_ready_, first_tile ? settled_ + kCompareDelay : 0);
+    const Cycle stalled = std::max(streamer_ready_, first_pass ? settled_ + kCompareDelay : 0);
     const Cycle has_tokens = std::max(stalled, unblocked_);
     split.other += stalled - streamer_ready_;
     split.activation_stalls += has_tokens - stalled;
     split.weight_stalls += cycle - has_tokens;
     (uses_array(compute.op) ? split.array : split.vector) += steps;
 
-    if (first_tile) spans_.push_back({cycle, kUnknown});
+    if (first_pass) spans_.push_back({cycle, kUnknown});
     settled_ = cycle;
     prepared_ = kUnknown;
     streamer_ready_ = cycle + steps;
@@ -102,10 +102,10 @@ class ComputeEngine {
   InstructionQueue queue_;
   std::vector<CycleSpan> spans_;
   std::vector<CycleSplit> splits_;
-  int64_t group_ = 0, tap_ = 0;  // of the tile that has not started
+  int64_t group_ = 0, tap_ = 0;  // of the pass that has not started
   int64_t load_tokens_ = 0, store_tokens_ = 0;
-  int64_t claimed_ = 0, awaited_ = 0;  // beats of the weight stream, before and with the tile
-  Cycle settled_ = 0;                  // when the sequencer last moved to another tile
+  int64_t claimed_ = 0, awaited_ = 0;  // beats of the weight stream, before and with the pass
+  Cycle settled_ = 0;                  // when the sequencer last moved to another pass
   Cycle unblocked_ = 0, prepared_ = kUnknown, loader_ready_ = 0, streamer_ready_ = 0;
 };
 

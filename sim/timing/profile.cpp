@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "core/isa/footprint.h"
-#include "core/isa/tile_rows.h"
+#include "core/isa/pass_rows.h"
 
 namespace systolix {
 namespace {

@@ -16,7 +16,7 @@ struct CycleSpan {
 struct InstructionSpans {
   std::vector<CycleSpan> weights;    // from reaching its engine until its last burst is granted
   std::vector<CycleSpan> transfers;  // from having its tokens until it gives its own
-  std::vector<CycleSpan> computes;   // from its first tile's start until it gives its token
+  std::vector<CycleSpan> computes;   // from its first pass's start until it gives its token
 
   bool operator==(const InstructionSpans&) const = default;
 };

@@ -1,4 +1,4 @@
-// The timing model: the RTL's exact cycles, without its data. It advances by tile and by burst, not
+// The timing model: the RTL's exact cycles, without its data. It advances by pass and by burst, not
 // by cycle. Each class in sim/timing/ mirrors the handshakes of the RTL module that it names.
 #pragma once
 

@@ -42,7 +42,7 @@ void HandProgram::add_table(const LookupTable& table) {
   }
 }
 
-void HandProgram::end_tile() {
+void HandProgram::end_pass() {
   weights.resize(round_up(std::ssize(weights), target.hardware.bus_bytes));
 }
 

@@ -21,7 +21,7 @@ struct HandProgram {
   void add_biases(const std::vector<int32_t>& biases);
   void add_scales(const std::vector<int32_t>& multipliers, const std::vector<int>& shifts);
   void add_table(const LookupTable& table);
-  void end_tile();
+  void end_pass();
 
   // Loads the input to address 0, runs `computes` one after another, and stores `bytes` bytes from
   // `address` as the output.

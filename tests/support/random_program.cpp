@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "core/isa/hazards.h"
-#include "core/isa/tile_rows.h"
+#include "core/isa/pass_rows.h"
 
 namespace systolix {
 namespace {
@@ -131,7 +131,7 @@ class Generator {
     LookupTable table;
     for (uint8_t& entry : table) entry = between(0, 255);
     program_.add_table(table);
-    program_.end_tile();
+    program_.end_pass();
     add({.op = ComputeOp::kSetTable});
   }
 
@@ -224,7 +224,7 @@ class Generator {
       choose_window(op);
     } while (!try_to_place(op));
     for (int64_t tile = 0; tile < op.groups * taps_of(op); ++tile) {
-      add_weights(op, tile_rows(op, tile / taps_of(op), tile % taps_of(op)));
+      add_weights(op, pass_rows(op, tile / taps_of(op), tile % taps_of(op)));
     }
     add(op);
   }
@@ -244,7 +244,7 @@ class Generator {
     return is_small && one_in(2) ? between(30, 34) : between(49, 56);
   }
 
-  void add_weights(const Compute& op, TileRows rows) {
+  void add_weights(const Compute& op, PassRows rows) {
     for (int row = 0; rows.weights && row < hardware_.rows; ++row) {
       const bool is_used =
           op.op == ComputeOp::kConvolve ||
@@ -260,7 +260,7 @@ class Generator {
       const auto multipliers = lanes([&] { return one_in(3) ? 1 << 30 : between(0, INT32_MAX); });
       program_.add_scales(multipliers, lanes([&] { return shift_for(op); }));
     }
-    program_.end_tile();
+    program_.end_pass();
   }
 
   void split_weight_fetches() {

@@ -1,4 +1,4 @@
-// The tiles of a compute instruction: what each gives, and takes from the weight stream.
+// The passes of a compute instruction: what each gives, and takes from the weight stream.
 #pragma once
 
 #include <cstdint>
@@ -17,7 +17,7 @@ constexpr int64_t taps_of(const isa::Compute& compute) {
   return int64_t{compute.taps_y} * compute.taps_x;
 }
 
-// The lines, and the pixels of a line, that give results. Only a depthwise tile has others.
+// The lines, and the pixels of a line, that give results. Only a depthwise pass has others.
 constexpr int64_t result_lines(const isa::Compute& compute) {
   return ceil_div(compute.count_y - compute.lead_y, compute.skip_y + 1);
 }
@@ -25,7 +25,7 @@ constexpr int64_t result_pixels(const isa::Compute& compute) {
   return ceil_div(compute.count_x - compute.lead_x, compute.skip_x + 1);
 }
 
-struct TileRows {
+struct PassRows {
   bool weights = false;
   bool bias = false;
   bool scale = false;
@@ -39,7 +39,7 @@ struct TileRows {
   }
 
   // The loader spends a cycle on each row of weights, biases and scales, in that order. It stops
-  // after the last kind that the tile has, but does not skip the kinds before.
+  // after the last kind that the pass has, but does not skip the kinds before.
   int load_cycles(const Hardware& hardware) const {
     if (entries) return isa::kTableRows;
     if (scale) return hardware.rows + isa::kBiasRows + isa::kScaleRows;
@@ -49,7 +49,7 @@ struct TileRows {
 };
 
 // `tap` counts through both tap loops.
-constexpr TileRows tile_rows(const isa::Compute& compute, int64_t group, int64_t tap) {
+constexpr PassRows pass_rows(const isa::Compute& compute, int64_t group, int64_t tap) {
   const bool has_scale = compute.scale == isa::Scale::kPerGroup ||
                          (compute.scale == isa::Scale::kShared && group == 0);
   return {.weights = uses_array(compute.op),
@@ -58,13 +58,13 @@ constexpr TileRows tile_rows(const isa::Compute& compute, int64_t group, int64_t
           .entries = compute.op == isa::ComputeOp::kSetTable};
 }
 
-// What all the tiles of an instruction take. Only a group's first and last taps differ from its
+// What all the passes of an instruction take. Only a group's first and last taps differ from its
 // others, and only the first group from the rest.
 inline int64_t weight_stream_bytes(const isa::Compute& compute, const Hardware& hardware) {
   const auto in_group = [&](int64_t group) {
     const int64_t taps = taps_of(compute);
     const auto at = [&](int64_t tap) {
-      return tile_rows(compute, group, tap).stream_bytes(hardware);
+      return pass_rows(compute, group, tap).stream_bytes(hardware);
     };
     return taps == 1 ? at(0) : at(0) + (taps - 2) * at(1) + at(taps - 1);
   };
