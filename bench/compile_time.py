@@ -12,6 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+
 from product import SYSTOLIX
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests" / "fixtures"))
@@ -132,9 +133,8 @@ def main() -> None:
                     )
                     for file in files
                 )
-                print(
-                    f"| `{name}` | `{command}` | {small:.3f} s | {large:.3f} s | {large / small:.1f} |"
-                )
+                figures = f"{small:.3f} s | {large:.3f} s | {large / small:.1f}"
+                print(f"| `{name}` | `{command}` | {figures} |")
 
 
 if __name__ == "__main__":
