@@ -37,8 +37,7 @@ std::string why_underfilled(const LayerInfo& layer, double fill, const Hardware&
 
 // The bus is the limit if it is nearly always busy during the layer.
 bool saturates_bus(const Work& work, const Target& target) {
-  const int rate = std::min(target.memory.bytes_per_cycle, target.hardware.bus_bytes);
-  return 4 * work.traffic.bus_bytes >= 3 * work.cycles() * rate;
+  return 4 * work.traffic.bus_bytes >= 3 * work.cycles() * bus_rate(target);
 }
 
 Loss loss_of(const EstimateReport& report, size_t layer) {
