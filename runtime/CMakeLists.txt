@@ -10,7 +10,8 @@ add_library(systolix_runtime
   reference.cpp
   runner.cpp
 )
-target_link_libraries(systolix_runtime PUBLIC systolix_kernels systolix_program)
+find_package(yaml-cpp REQUIRED)
+target_link_libraries(systolix_runtime PUBLIC systolix_kernels systolix_program PRIVATE yaml-cpp)
 
 # What only `systolix export c` hands out. Nothing links it; it is built for the warnings.
 add_library(systolix_exported OBJECT

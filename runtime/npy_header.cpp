@@ -1,12 +1,14 @@
+// xtensor, the packaged reader of .npy files, needs the element type in advance, trusts the
+// header's sizes, and reads out of bounds in a damaged one. So a YAML parser reads the header here.
 #include "runtime/npy_header.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
-#include <set>
 
 #include "core/support/error.h"
+#include "core/support/yaml.h"
+#include "runtime/arguments.h"
 
 namespace systolix {
 namespace {
@@ -51,96 +53,39 @@ void set_element_type(std::string_view description, NpyHeader& header) {
   header.element_bytes = type->bytes;
 }
 
-// Reads the Python literals of which the dict is made.
-class DictParser {
- public:
-  explicit DictParser(std::string_view text) : rest_(text) {}
-
-  NpyHeader parse() && {
-    std::set<std::string_view> keys;
-    expect("{");
-    read_items("}", [&] {
-      const std::string_view key = string();
-      keys.insert(key);
-      expect(":");
-      read_value(key);
-    });
-    skip_space();
-    check(keys.size() == 3 && rest_.empty());
-    return std::move(header_);
+Shape read_shape(const YAML::Node& extents) {
+  constexpr double kMaxElements = 1e15;
+  double room = 1;  // an empty array's other extents must not overflow either
+  Shape shape;
+  for (std::string digits : extents.as<std::vector<std::string>>()) {
+    if (digits.ends_with('L')) digits.pop_back();  // Python 2's mark of a long integer
+    const std::optional<int32_t> extent = parse_index(digits);
+    room *= std::max(extent.value_or(1), 1);
+    if (!extent || room > kMaxElements) fail("bad-npy", "its shape is impossible");
+    shape.push_back(*extent);
   }
+  return shape;
+}
 
- private:
-  static void check(bool is_sound) {
-    if (!is_sound) fail("bad-npy", "it has a damaged header");
+// With square brackets for its tuples, the Python dict is a YAML map.
+NpyHeader read_dict(std::string text) try {
+  std::ranges::replace(text, '(', '[');
+  std::ranges::replace(text, ')', ']');
+  const std::vector<YAML::Node> documents = load_yaml_documents(std::move(text));
+  if (documents.size() != 1 || !documents[0].IsMap() || documents[0].size() != 3) {
+    fail("bad-npy", "it has a damaged header");
   }
+  const YAML::Node& dict = documents[0];
+  if (dict["descr"].IsSequence()) fail("bad-npy", "its elements are records or arrays");
 
-  void skip_space() {
-    const auto skip_to = [&](size_t end) { rest_.remove_prefix(std::min(end, rest_.size())); };
-    while (skip_to(rest_.find_first_not_of(" \t\r\n")), rest_.starts_with('#')) {
-      skip_to(rest_.find('\n'));
-    }
-  }
-
-  bool take(std::string_view token) {
-    skip_space();
-    const bool is_next = rest_.starts_with(token);
-    if (is_next) rest_.remove_prefix(token.size());
-    return is_next;
-  }
-
-  void expect(std::string_view token) { check(take(token)); }
-
-  // Items with commas between them, and perhaps after the last.
-  void read_items(std::string_view closer, const auto& read_item) {
-    while (!take(closer)) {
-      read_item();
-      if (!take(",")) return expect(closer);
-    }
-  }
-
-  std::string_view string() {
-    take("u");  // Python 2's mark of Unicode
-    check(rest_.find_first_of("'\"") == 0);
-    const size_t end = rest_.find(rest_.front(), 1);
-    check(end != std::string_view::npos);
-    const std::string_view text = rest_.substr(1, end - 1);
-    rest_.remove_prefix(end + 1);
-    return text;
-  }
-
-  void read_shape() {
-    constexpr double kMaxElements = 1e15;
-    double room = 1;  // an empty array's other extents must not overflow either
-    header_.shape.clear();
-    expect("(");
-    read_items(")", [&] {
-      int32_t extent = -1;
-      const char* end = std::from_chars(rest_.data(), rest_.data() + rest_.size(), extent).ptr;
-      rest_.remove_prefix(end - rest_.data());
-      take("L");  // Python 2's mark of a long integer
-      room *= std::max(extent, 1);
-      if (extent < 0 || room > kMaxElements) fail("bad-npy", "its shape is impossible");
-      header_.shape.push_back(extent);
-    });
-  }
-
-  void read_value(std::string_view key) {
-    if (key == "descr") {
-      if (take("[")) fail("bad-npy", "its elements are records with named fields");
-      set_element_type(string(), header_);
-    } else if (key == "fortran_order") {
-      header_.is_column_major = take("True");
-      if (!header_.is_column_major) expect("False");
-    } else {
-      check(key == "shape");
-      read_shape();
-    }
-  }
-
-  std::string_view rest_;
-  NpyHeader header_;
-};
+  NpyHeader header;
+  set_element_type(dict["descr"].as<std::string>(), header);
+  header.is_column_major = dict["fortran_order"].as<bool>();
+  header.shape = read_shape(dict["shape"]);
+  return header;
+} catch (const YAML::Exception&) {
+  fail("bad-npy", "it has a damaged header");
+}
 
 }  // namespace
 
@@ -159,7 +104,7 @@ NpyHeader parse_npy_header(std::span<const uint8_t> file) {
   need(start + length);
 
   const auto* text = reinterpret_cast<const char*>(file.data() + start);
-  NpyHeader header = DictParser(std::string_view(text, length)).parse();
+  NpyHeader header = read_dict(std::string(text, length));
   header.data_offset = start + length;
   return header;
 }

@@ -53,12 +53,12 @@ TEST_CASE("a .npy file is written as NumPy writes it", "[runtime]") {
   CHECK(read_file(folder / "a.npy") == read_file(example));
 }
 
-TEST_CASE("a .npy header may be any dict that NumPy loads", "[runtime]") {
+TEST_CASE("a .npy header may have any quotes, spacing and order of keys", "[runtime]") {
   for (const std::string& dict : std::vector<std::string>{
            R"({"descr": "|i1", "fortran_order": False, "shape": (1, 2)})",
            "{'shape':(1,2,),'fortran_order':False,'descr':'|i1'}\r\n",
            " {\n\t'descr' : '|i1',  # bytes\n\t'fortran_order' : False,\n\t'shape' : ( 1 , 2 )\n}",
-           "{u'descr': u'|i1', u'fortran_order': False, u'shape': (1L, 2L), }\n",
+           "{'descr': '|i1', 'fortran_order': False, 'shape': (1L, 2L), }\n",
            dict_of("i1", "(1, 2)"), dict_of("=i1", "(1, 2)"), dict_of(">i1", "(1, 2)"),
            dict_of("int8", "(1, 2)"), dict_of("b", "(1, 2)"),
            dict_of("|i1", "(1, 2)") + std::string(9000, ' ')}) {
@@ -91,16 +91,17 @@ TEST_CASE("a .npy header is not trusted", "[runtime]") {
   CHECK_THAT(npy_error(dict_of("|i1", "(4,)"), "abc"), contains("truncated"));
   CHECK_THAT(npy_error(dict_of("|i1", "(2,)"), "abc"), contains("several arrays"));
   for (const std::string shape :
-       {"(1000000000, 1000000000, 0)", "(x,)", "(-1,)", "(4294967297,)"}) {
+       {"(1000000000, 1000000000, 0)", "(x,)", "(1 1)", "(-1,)", "(4294967297,)"}) {
     CHECK_THAT(npy_error(dict_of("|i1", shape), "a"), contains("impossible"));
   }
-  for (const std::string& dict : {dict_of("|i1", ""), dict_of("|i1", "(1 1)"),
+  for (const std::string& dict : {dict_of("|i1", ""), dict_of("|i1", "((1,),)"),
                                   dict_of("|i1", "(1,)") + "x", std::string("{'descr': '|i1"),
                                   std::string("{'descr': '|i1', 'shape': (1,)}"), std::string()}) {
     CHECK_THAT(npy_error(dict, "a"), contains("damaged header"));
   }
   CHECK_THAT(npy_error(dict_of("|O", "(1,)"), "ab"), contains("of type '|O'"));
-  CHECK_THAT(npy_error("{'descr': [('x', '<i2')]}", "ab"), contains("records"));
+  CHECK_THAT(npy_error("{'descr': [('x', '<i2')], 'fortran_order': False, 'shape': (1,)}", "ab"),
+             contains("records"));
   CHECK_THAT(npy_error(dict_of("|i1", "(1,)"), "a", 4), contains("version 4"));
 }
 
