@@ -55,6 +55,15 @@ std::string cell_of(const Row& row, size_t column) {
 
 bool is_number(const std::string& cell) { return parse_number(cell).has_value(); }
 
+bool is_text(const std::string& cell) { return !cell.empty() && !is_number(cell); }
+
+bool marks_depthwise(const std::string& name) { return name.find("DP") != std::string::npos; }
+
+// A name may hold '#', as in "conv#2", so a comment after one needs a space beside its '#'.
+size_t comment_after_name(const std::string& cell) {
+  return std::min({cell.find(" #"), cell.find("\t#"), cell.find("# ")});
+}
+
 class Reader {
  public:
   void read(Row row, int line) {
@@ -87,14 +96,14 @@ class Reader {
     notes_.push_back(fmt::format("{}: {}", numbered("line", lines), text));
   }
 
-  // A name may hold '#', as in "conv#2". Only in the last column can a comment follow a name.
+  // Only in the last column can a comment follow a name.
   void remove_comment(Row& row) const {
     const size_t names = name_column_.value_or(columns_.empty() ? 0 : find_names(row));
     for (size_t i = 0; i < row.size(); ++i) {
       size_t comment = row[i].find('#');
       if (i == names && comment > 0) {
         const bool is_last = !columns_.empty() && i > std::ranges::max(columns_);
-        comment = is_last ? row[i].find(" # ") : std::string::npos;
+        comment = is_last ? comment_after_name(row[i]) : std::string::npos;
       }
       if (comment == std::string::npos) continue;
       row[i] = std::string(trimmed(row[i].substr(0, comment)));
@@ -113,7 +122,10 @@ class Reader {
       titles_ = titles;
       columns_ = columns;
       for (const std::string_view title : kNameTitles) {
-        if (!name_column_ && column_of(title) < row.size()) name_column_ = column_of(title);
+        if (column_of(title) < row.size()) titled_names_.push_back(column_of(title));
+      }
+      for (size_t i = 0; i < row.size(); ++i) {
+        if (title_key(row[i]).ends_with("name")) titled_names_.push_back(i);
       }
       return;
     }
@@ -141,10 +153,15 @@ class Reader {
 
   bool holds_numbers(size_t column) const { return std::ranges::count(columns_, column) > 0; }
 
-  // For names without a known title: the first column of text, or else the first that is left.
+  // Among the columns with a name's title, or all if none has one, the first with text: "Layer" may
+  // only count the rows. If there is none, the names are numbers.
   size_t find_names(const Row& first) const {
+    for (const size_t column : titled_names_) {
+      if (is_text(cell_of(first, column))) return column;
+    }
+    if (!titled_names_.empty()) return titled_names_.front();
     for (size_t i = 0; i < first.size(); ++i) {
-      if (!holds_numbers(i) && !first[i].empty() && !is_number(first[i])) return i;
+      if (!holds_numbers(i) && is_text(first[i])) return i;
     }
     size_t column = 0;
     while (holds_numbers(column)) ++column;
@@ -182,12 +199,19 @@ class Reader {
     if (title_key(name) == "total") {
       fail("bad-topology", "this looks like a row of totals; remove it, or rename the layer");
     }
+    if (titles_ == &kConvolutionColumns && !is_text(name) &&
+        std::ranges::any_of(row, marks_depthwise)) {
+      fail("bad-topology",
+           "DP is in a cell that is not the layer's name, which is '{}'; give the title 'Layer "
+           "name' only to the column of names",
+           name);
+    }
     note_unused_cells(row, line);
     try {
       if (titles_ == &kMatrixColumns) {
-        // With a batch axis, so that reports do not take the rows for so many samples.
-        builder_.matrix_product({name, builder_.input(name + "/input", {1, n[0], n[2]})}, n[0],
-                                n[1]);
+        // Several rows get a batch axis, so that reports do not take them for so many samples.
+        const Shape input = n[0] > 1 ? Shape{1, n[0], n[2]} : Shape{1, n[2]};
+        builder_.matrix_product({name, builder_.input(name + "/input", input)}, n[0], n[1]);
       } else {
         add_convolution(name, n, line);
       }
@@ -203,7 +227,7 @@ class Reader {
     const Window window{{n[2], n[6]}, {n[3], n[6]}};
     const SyntheticBuilder::Layer layer{name,
                                         builder_.input(name + "/input", {1, n[0], n[1], channels})};
-    if (name.find("DP") != std::string::npos) {
+    if (marks_depthwise(name)) {
       builder_.depthwise(layer, window, Padding::kRoundUp, filters);
       return;
     }
@@ -213,7 +237,8 @@ class Reader {
 
   SyntheticBuilder builder_;
   const std::vector<std::string_view>* titles_ = nullptr;
-  std::vector<size_t> columns_;  // parallel to the titles
+  std::vector<size_t> columns_;       // parallel to the titles
+  std::vector<size_t> titled_names_;  // columns that may hold the names, the surest first
   std::optional<size_t> name_column_;
   Row unknown_header_;  // a header that lacks some of the titles
   bool has_header_ = false;

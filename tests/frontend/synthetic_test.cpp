@@ -107,6 +107,7 @@ TEST_CASE("a topology's names are found in any column", "[frontend]") {
       "Strides,Num Filter,Channels,Filter Width,Filter Height,IFMAP Width,IFMAP Height";
   for (const std::string& text : {"," + titles + ",Layer name\n,1,1,4,3,3,8,8,b#2_DP # second",
                                   "Type,Name," + titles + "\nconv,b#2_DP,1,1,4,3,3,8,8",
+                                  "Layer,Op name," + titles + "\n1,b#2_DP,1,1,4,3,3,8,8",
                                   "No.," + titles + ",Operator\n7,1,1,4,3,3,8,8,b#2_DP"}) {
     CAPTURE(text);
     const Graph graph = read_topology(text, "").graph;
@@ -114,6 +115,20 @@ TEST_CASE("a topology's names are found in any column", "[frontend]") {
     CHECK(graph.output(graph.operators[0]).name == "b#2_DP");
   }
   CHECK_THAT(topology_error("Layer,K,Rows,N\na,1,2,3"), contains("N out of its usual place"));
+  CHECK_THAT(topology_error("Layer,Kind," + titles + "\n1,DP,1,1,4,3,3,8,8"),
+             contains("not the layer's name"));
+
+  for (const char* cell : {"c #DP old", "c# DP old"}) {
+    const Graph graph = read_topology(titles + ",Name\n1,1,4,3,3,8,8," + cell, "").graph;
+    CHECK(graph.operators.at(0).kind == OpKind::kConv2d);
+    CHECK(graph.output(graph.operators[0]).name == "c");
+  }
+}
+
+TEST_CASE("the input of a matrix row is one sample", "[frontend]") {
+  const Graph graph = read_topology("a,1,4,8\nb,3,4,8", "").graph;
+  CHECK(graph.input(graph.operators.at(0)).shape == Shape{1, 8});
+  CHECK(graph.input(graph.operators.at(1)).shape == Shape{1, 3, 8});
 }
 
 TEST_CASE("only DP makes a row depthwise, and what is not used is noted", "[frontend]") {
