@@ -41,7 +41,7 @@ class Model:
 
     def arguments(self) -> list[str | Path]:
         """The file, with the inputs' shapes in case it leaves some axis open."""
-        return [self.file, *(f"--shape={shape_of(file)}" for file in self.inputs)]
+        return [self.file, *(f"--shape={k}={shape_of(file)}" for k, file in enumerate(self.inputs))]
 
     @cached_property
     def subgraph(self) -> Any:

@@ -199,8 +199,8 @@ class Command {
 
   Command& import_options() {
     ImportOptions& import = options_.import;
-    repeated("--shape", "[NAME=]D0,D1,...", "The shape of the next or named input", import.shapes,
-             parse_shape);
+    repeated("--shape", "[NAME=]D0,D1,...", "The shape of the next input, or one by name or index",
+             import.shapes, parse_shape);
     list("--cut-at", import.cut_at, "TENSOR,...", "End the graph at these names or indices")
         ->delimiter(',');
     choice("--rounding", {"double", "litert"},

@@ -30,6 +30,7 @@ add_library(systolix_frontend
   tflite/model_bytes.cpp
   tflite/model_file.cpp
   tflite/obstacle.cpp
+  tflite/quantized_work.cpp
   tflite/read_tensor.cpp
 )
 systolix_add_schema(systolix_frontend tflite/metadata.fbs)

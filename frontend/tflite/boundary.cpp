@@ -20,17 +20,22 @@ std::string port_name(const tflite::SubGraph& source, const Port& port) {
   return port.signature_name.empty() ? tensor_name(source, port.tensor) : port.signature_name;
 }
 
+std::optional<int32_t> index_below(int64_t count, std::string_view text) {
+  int32_t index = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), index);
+  const bool is_number = error == std::errc() && end == text.data() + text.size();
+  return is_number && index >= 0 && index < count ? std::optional(index) : std::nullopt;
+}
+
 std::optional<TensorId> find_tensor(const tflite::SubGraph& source, const std::string& name) {
   const int count = length_of(source.tensors());
   for (TensorId id = 0; id < count; ++id) {
     if (tensor_name(source, id) == name) return id;
   }
-  TensorId id = 0;
-  const auto [end, error] = std::from_chars(name.data(), name.data() + name.size(), id);
-  const bool is_index = error == std::errc() && end == name.data() + name.size();
-  return is_index && id >= 0 && id < count ? std::optional(id) : std::nullopt;
+  return index_below(count, name);
 }
 
+// A name comes before an index, since it may be a number. "#1" is the index even then.
 size_t find_input(const tflite::SubGraph& source, const std::vector<Port>& inputs,
                   const std::string& name) {
   std::vector<std::string> names;
@@ -38,15 +43,52 @@ size_t find_input(const tflite::SubGraph& source, const std::vector<Port>& input
     if (inputs[i].signature_name == name || tensor_name(source, inputs[i].tensor) == name) return i;
     names.push_back(port_name(source, inputs[i]));
   }
-  fail("unknown-tensor", "ImportOptions::shapes names '{}', but the model's inputs are '{}'", name,
+  const std::string digits = name.substr(name.starts_with('#') ? 1 : 0);
+  if (const std::optional<int32_t> index = index_below(std::ssize(inputs), digits)) return *index;
+  fail("unknown-tensor",
+       "ImportOptions::shapes names '{}', but counted from 0, the model's inputs are '{}'", name,
        fmt::join(names, "', '"));
+}
+
+// With -1 for an open axis.
+Shape stored_shape(const tflite::SubGraph& source, const Port& input) {
+  const tflite::Tensor& tensor = *source.tensors()->Get(input.tensor);
+  return to_vector(length_of(tensor.shape_signature()) > 0 ? tensor.shape_signature()
+                                                           : tensor.shape());
+}
+
+// A shape that is given without a name, or the lack of one, and the input that it falls to.
+struct Unnamed {
+  std::string input;
+  Shape stored;
+  std::optional<Shape> given;
+};
+
+// How many of the axes that the model fixes a given shape would change.
+int changed_axes(const Shape& stored, const std::optional<Shape>& given) {
+  int changed = 0;
+  for (size_t axis = 0; given && axis < std::min(stored.size(), given->size()); ++axis) {
+    if (stored[axis] != -1 && stored[axis] != (*given)[axis]) ++changed;
+  }
+  return changed;
+}
+
+// Converters reorder inputs, so the order of two shapes counts only if the fixed axes bear it out.
+void refuse_if_could_trade(const Unnamed& a, const Unnamed& b) {
+  if (a.given == b.given || a.stored.size() != b.stored.size()) return;
+  if (changed_axes(a.stored, a.given) + changed_axes(b.stored, b.given) <
+      changed_axes(a.stored, b.given) + changed_axes(b.stored, a.given)) {
+    return;
+  }
+  fail("bad-shape",
+       "the shape {} could be that of input '{}' or '{}', and converters reorder inputs; give "
+       "each shape in ImportOptions::shapes its input's name or index",
+       to_string(a.given.value()), a.input, b.input);
 }
 
 Shape input_shape(const tflite::SubGraph& source, const Port& input,
                   const std::optional<Shape>& wanted) {
-  const tflite::Tensor& tensor = *source.tensors()->Get(input.tensor);
-  Shape shape = to_vector(length_of(tensor.shape_signature()) > 0 ? tensor.shape_signature()
-                                                                  : tensor.shape());
+  Shape shape = stored_shape(source, input);
   const std::string name = port_name(source, input);
   if (wanted) {
     if (wanted->size() != shape.size() ||
@@ -87,14 +129,25 @@ std::vector<Shape> input_shapes(const tflite::SubGraph& source, const std::vecto
   for (const auto& [name, shape] : overrides) {
     if (!name.empty()) wanted[find_input(source, inputs, name)] = shape;
   }
-  for (const auto& [name, shape] : overrides) {
-    if (!name.empty()) continue;
-    const auto next = std::ranges::find_if(wanted, [](const auto& slot) { return !slot; });
-    if (next == wanted.end())
-      fail("bad-shape", "ImportOptions::shapes gives more shapes than the model has inputs ({})",
-           inputs.size());
-    *next = shape;
+  std::vector<Unnamed> unnamed;
+  auto next = overrides.begin();
+  const auto find_unnamed = [&] {
+    next = std::ranges::find(next, overrides.end(), "", &ShapeOverride::input);
+    return next != overrides.end();
+  };
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    if (wanted[i]) continue;
+    if (find_unnamed()) wanted[i] = (next++)->shape;
+    unnamed.push_back({port_name(source, inputs[i]), stored_shape(source, inputs[i]), wanted[i]});
   }
+  if (find_unnamed()) {
+    fail("bad-shape", "ImportOptions::shapes gives more shapes than the model has inputs ({})",
+         inputs.size());
+  }
+  for (size_t a = 0; a < unnamed.size() && unnamed[a].given; ++a) {
+    for (size_t b = a + 1; b < unnamed.size(); ++b) refuse_if_could_trade(unnamed[a], unnamed[b]);
+  }
+
   std::vector<Shape> shapes(inputs.size());
   for (size_t i = 0; i < inputs.size(); ++i) shapes[i] = input_shape(source, inputs[i], wanted[i]);
   return shapes;

@@ -1,7 +1,6 @@
 #include "frontend/tflite/import.h"
 
 #include <algorithm>
-#include <set>
 
 #include "core/ir/shapes.h"
 #include "core/ir/verify.h"
@@ -9,6 +8,7 @@
 #include "frontend/tflite/decode.h"
 #include "frontend/tflite/metadata.h"
 #include "frontend/tflite/model_bytes.h"
+#include "frontend/tflite/quantized_work.h"
 #include "frontend/tflite/read_tensor.h"
 #include "kernels/evaluate.h"
 
@@ -45,48 +45,6 @@ OpKind kind_of(const ModelFile& file, const tflite::Operator& op) {
     default:
       if (const std::optional<OpKind> kind = op_kind_named(name)) return *kind;
       fail("unsupported-operator", "is not supported");
-  }
-}
-
-// The inputs, the tensors that depend on them, and the outputs.
-std::vector<const tflite::Tensor*> activations_of(const tflite::SubGraph& source) {
-  std::vector<const tflite::Tensor*> tensors;
-  std::set<TensorId> found;
-  const auto add = [&](const flatbuffers::Vector<int32_t>* ids) {
-    for (const TensorId id : to_vector(ids)) {
-      if (found.insert(id).second) tensors.push_back(source.tensors()->Get(id));
-    }
-  };
-  add(source.inputs());
-  for (const tflite::Operator* op : tables_of(source.operators())) {
-    const auto is_found = [&](TensorId id) { return found.contains(id); };
-    if (std::ranges::any_of(to_vector(op->inputs()), is_found)) add(op->outputs());
-  }
-  add(source.outputs());
-  return tensors;
-}
-
-// The host can compute the float parts of a quantized model. Of a model that was never quantized it
-// would compute all, in what looks like 0 cycles. Plain bytes need no scale to be moved or pooled.
-// The whole model is judged, so that a cut may end it before its first QUANTIZE.
-void require_quantized(const tflite::SubGraph& source) {
-  using enum tflite::TensorType;
-  bool has_bytes = false;
-  bool has_floats = false;
-  for (const tflite::Tensor* tensor : activations_of(source)) {
-    const bool is_bytes = tensor->type() == INT8 || tensor->type() == UINT8;
-    const std::vector<float> scales = stored_quantization(*tensor).scales;
-    if (is_bytes && !scales.empty() && scales[0] != 0) return;
-    has_bytes |= is_bytes;
-    has_floats |= tensor->type() == FLOAT32;
-  }
-  if (has_floats) {
-    fail("float-model", "the model computes in float32, and no part of it is quantized.\n  {}",
-         way_out("float-model"));
-  }
-  if (!has_bytes) {
-    fail("unsupported-type",
-         "no part of the model is quantized, and the accelerator works only on int8 and uint8");
   }
 }
 
@@ -128,7 +86,7 @@ class Importer {
     } catch (const UserError& error) {
       fail(error.code(), "the model {}", error.what());
     }
-    require_quantized(source_);
+    require_quantized_work(file_, source_);
     verify(graph_);
     read_normalizations(file_, graph_);
     return std::move(graph_);

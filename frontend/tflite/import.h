@@ -11,7 +11,7 @@
 namespace systolix {
 
 struct ShapeOverride {
-  std::string input;  // a signature or tensor name; empty for the next input that has no override
+  std::string input;  // a name, or an index as "1" or "#1"; empty for the next input without one
   Shape shape;
 };
 

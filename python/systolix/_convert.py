@@ -13,7 +13,7 @@ from .errors import UserError
 Array = NDArray[Any]
 FilePath = str | os.PathLike[str]
 Settings = Mapping[str, int | float | str | bool]
-Shapes = Sequence[int] | Sequence[Sequence[int]] | Mapping[str, Sequence[int]]
+Shapes = Sequence[int] | Sequence[Sequence[int]] | Mapping[Any, Sequence[int]]
 Tensors = str | int | Sequence[str | int]
 Rounding = Literal["double", "litert"]
 Content = bytes | bytearray | memoryview
@@ -29,7 +29,7 @@ def import_options(
 ) -> _core.ImportOptions:
     named: list[tuple[str, Any]]
     if isinstance(shape, Mapping):
-        named = [(str(name), extents) for name, extents in shape.items()]
+        named = [(_to_input_key(key), extents) for key, extents in shape.items()]
     elif shape is None or all(np.ndim(extents) for extents in shape):
         named = [("", extents) for extents in ([] if shape is None else shape)]
     else:
@@ -40,6 +40,11 @@ def import_options(
         list(map(str, tensors)),
         rounding or "double",
     )
+
+
+def _to_input_key(key: object) -> str:
+    """An integer is an index, even where some input has that number as its name."""
+    return f"#{key}" if isinstance(key, int | np.integer) else str(key)
 
 
 def _to_shape(extents: Iterable[Any]) -> list[int]:

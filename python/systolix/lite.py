@@ -106,7 +106,7 @@ class Interpreter:
         """Reads the model with the inputs' shapes, and compiles it if the engine needs that."""
         if self._buffers:
             return
-        shapes = [self._input_shapes[index] for index in self._inputs]
+        shapes = dict(enumerate(self._input_shapes[index] for index in self._inputs))
         self._graph = _core.import_model(self._content, import_options(shapes, (), self._rounding))
         if self._engine.name == "reference":
             self._session = _core.reference_session(self._graph, self._keeps_tensors)

@@ -47,8 +47,8 @@ def to_tensors(ports: Sequence[_core.Tensor]) -> list[Tensor]:
 class Model:
     """A .tflite file or its bytes, a layer list or a topology, read and checked.
 
-    `shape` is that of the first input, a list of them, or a dict by name. `cut_at` ends the graph
-    at other tensors, by name or index. `rounding` is FULLY_CONNECTED's.
+    `shape` is that of the first input, a list of them, or a dict by name or index. `cut_at` ends
+    the graph at other tensors, by name or index. `rounding` is FULLY_CONNECTED's.
     """
 
     def __init__(

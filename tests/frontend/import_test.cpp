@@ -28,6 +28,47 @@ Bytes model_sharing_one_tensor(size_t count, const std::string& name) {
       std::vector(builder.GetBufferPointer(), builder.GetBufferPointer() + builder.GetSize()));
 }
 
+struct PlainTensor {
+  const char* name;
+  tflite::TensorType type;  // INT8 is quantized
+  Shape shape;              // -1 for an open axis
+};
+
+struct PlainOperator {
+  tflite::BuiltinOperator code;
+  std::vector<TensorId> inputs;
+  TensorId output;
+};
+
+// The last tensor is the output.
+Bytes model_of(const std::vector<PlainTensor>& plain_tensors, const std::vector<TensorId>& inputs,
+               const std::vector<PlainOperator>& plain_operators) {
+  flatbuffers::FlatBufferBuilder builder;
+  const std::vector scales{0.5F};
+  const std::vector<int64_t> zero_points{0};
+  const auto quantization = tflite::CreateQuantizationDirect(builder, &scales, &zero_points);
+  std::vector<flatbuffers::Offset<tflite::Tensor>> tensors;
+  tensors.reserve(plain_tensors.size());
+  for (const auto& [name, type, shape] : plain_tensors) {
+    tensors.push_back(tflite::CreateTensorDirect(builder, &shape, type, 0, name, quantization));
+  }
+  std::vector<flatbuffers::Offset<tflite::OperatorCode>> codes;
+  std::vector<flatbuffers::Offset<tflite::Operator>> operators;
+  for (const auto& [code, operands, output] : plain_operators) {
+    const std::vector results{output};
+    operators.push_back(tflite::CreateOperatorDirect(builder, codes.size(), &operands, &results));
+    codes.push_back(tflite::CreateOperatorCode(builder, static_cast<int8_t>(code)));
+  }
+  const std::vector outputs{static_cast<TensorId>(tensors.size() - 1)};
+  const std::vector subgraphs{
+      tflite::CreateSubGraphDirect(builder, &tensors, &inputs, &outputs, &operators)};
+  const std::vector buffers{tflite::CreateBuffer(builder)};
+  tflite::FinishModelBuffer(
+      builder, tflite::CreateModelDirect(builder, 3, &codes, &subgraphs, nullptr, &buffers));
+  return Bytes(
+      std::vector(builder.GetBufferPointer(), builder.GetBufferPointer() + builder.GetSize()));
+}
+
 }  // namespace
 
 TEST_CASE("each fault in a model is named", "[frontend]") {
@@ -36,10 +77,10 @@ TEST_CASE("each fault in a model is named", "[frontend]") {
   };
   const std::vector<Fault> faults{
       {"float_layer", "float-model", "converter.representative_dataset"},
-      {"float_sum", "float-model", "no part of it is quantized"},
+      {"float_sum", "float-model", "none of its work is quantized"},
       {"float_sum_with_bytes", "float-model", "converter.representative_dataset"},
       {"integer_sum", "unsupported-type", "no part of the model is quantized"},
-      {"float_sum_with_quantized_constant", "float-model", "no part of it is quantized"},
+      {"float_sum_with_quantized_constant", "float-model", "none of its work is quantized"},
       {"zero_scale_addend", "unsupported-quantization", "ADD (operator 1) has an 8-bit operand"},
       {"quant_spec", "unsupported-quantization", "FULLY_CONNECTED (operator 0) has a quant_spec"},
       {"bilinear_both_ways", "invalid-model", "has both align_corners and half_pixel_centers"},
@@ -69,6 +110,47 @@ TEST_CASE("each fault in a model is named", "[frontend]") {
 
 TEST_CASE("a model of plain bytes needs no scales", "[frontend]") {
   CHECK(import_model(unusual_fixture("plain_bytes").model).operators.size() == 1);
+}
+
+TEST_CASE("conversions at its ends do not make a float model quantized", "[frontend]") {
+  using enum tflite::BuiltinOperator;
+  const PlainTensor bytes{"q", tflite::TensorType::INT8, {4}};
+  const PlainTensor reals{"x", tflite::TensorType::FLOAT32, {4}};
+  for (const Bytes& model :
+       {model_of({bytes, reals, reals}, {0}, {{DEQUANTIZE, {0}, 1}, {ADD, {1, 1}, 2}}),
+        model_of({reals, reals, bytes}, {0}, {{ADD, {0, 0}, 1}, {QUANTIZE, {1}, 2}}),
+        model_of({reals, bytes, reals, reals}, {0},
+                 {{QUANTIZE, {0}, 1}, {DEQUANTIZE, {1}, 2}, {ADD, {2, 2}, 3}})}) {
+    CHECK(refusal_of(model).code() == "float-model");
+  }
+  const Bytes float_end = model_of({bytes, bytes, reals, reals}, {0},
+                                   {{RELU, {0}, 1}, {DEQUANTIZE, {1}, 2}, {ADD, {2, 2}, 3}});
+  CHECK(import_model(float_end).operators.size() == 3);
+}
+
+TEST_CASE("shapes that could trade places need a name or an index", "[frontend]") {
+  const auto shapes_of = [](const Shape& a, const Shape& b,
+                            const std::vector<ShapeOverride>& given) {
+    constexpr auto kType = tflite::TensorType::INT8;
+    const Bytes model = model_of({{"1", kType, a}, {"b", kType, b}, {"y", kType, a}}, {0, 1},
+                                 {{tflite::BuiltinOperator::RELU, {0}, 2}});
+    const Graph graph = import_model(model, {given, {}});
+    return std::vector{graph.tensors[0].shape, graph.tensors[1].shape};
+  };
+  const Shape open{-1, -1};
+  const Shape small{1, 2};
+  const Shape large{4, 3};
+  const std::vector<ShapeOverride> in_order{{"", small}, {"", large}};
+  const auto could_trade = contains("could be that of input '1' or 'b'");
+  CHECK_THAT(error_of([&] { shapes_of(open, open, in_order); }).what(), could_trade);
+  CHECK_THAT(error_of([&] { shapes_of({1, 3}, {1, 2}, in_order); }).what(), could_trade);
+  CHECK_THAT(error_of([&] { shapes_of({-1, 3}, {-1, 3}, {{"", large}}); }).what(), could_trade);
+
+  CHECK(shapes_of({1, 2}, {1, 3}, in_order) == std::vector{small, large});
+  CHECK(shapes_of(open, open, {{"", large}, {"", large}}) == std::vector{large, large});
+  CHECK(shapes_of(open, open, {{"", large}, {"0", small}}) == std::vector{small, large});
+  CHECK(shapes_of(open, open, {{"#1", large}, {"1", small}}) == std::vector{small, large});
+  CHECK(error_of([&] { shapes_of(open, open, {{"2", small}}); }).code() == "unknown-tensor");
 }
 
 TEST_CASE("only weights may have a scale of 0", "[frontend]") {

@@ -83,8 +83,8 @@ def test_arrays_may_lie_in_memory_in_any_way(cases):
     )
 
 
-def test_a_shape_is_given_in_order_or_by_name():
-    for shape in ((2, 40, 48, 1), {"image": np.array([2, 40, 48, 1])}):
+def test_a_shape_is_given_in_order_by_name_or_by_index():
+    for shape in ((2, 40, 48, 1), {0: (2, 40, 48, 1)}, {"image": np.array([2, 40, 48, 1])}):
         assert systolix.Model(SHAPES, shape=shape).outputs[0].shape == (2, 5)
 
 

@@ -51,7 +51,7 @@ std::vector<fs::path> public_model_folders() {
 }
 
 PublicModel load_public_model(const fs::path& folder) {
-  const ImportOptions options{{{"", read_npy(folder / "noise/input_0.npy").shape}}, {}};
+  const ImportOptions options{{{"0", read_npy(folder / "noise/input_0.npy").shape}}, {}};
   PublicModel model{import_model(folder / "model.tflite", options), {}};
   for (const char* name : {"smooth", "noise"}) {
     model.cases.push_back({name, read_arrays(folder / name, "input", model.graph.inputs.size()),
