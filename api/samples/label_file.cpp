@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cctype>
 #include <optional>
-#include <set>
 
 #include "core/support/error.h"
 #include "core/support/file.h"
@@ -17,15 +16,11 @@ namespace systolix {
 namespace {
 
 using Lines = std::vector<std::string>;
-using ByIndex = std::map<int32_t, std::string>;
+using Entry = NumberColumn::Entry;
+using Cells = std::vector<std::string_view>;  // within one line
 
-constexpr std::string_view kDelimiters = ",;:\t";
-
-struct Entry {
-  int32_t index = 0;
-  std::string label;
-  bool is_delimited = false;  // by more than a space, so the number is hardly a word of the label
-};
+constexpr int kLastColumn = -1;
+constexpr int kColumns[] = {0, 1, 2, 3, kLastColumn};  // where numbers are looked for
 
 // Without the quotes of a spreadsheet or of Python, or a delimiter after the last cell.
 std::string_view bare(std::string_view cell) {
@@ -35,86 +30,85 @@ std::string_view bare(std::string_view cell) {
   return is_quoted ? trimmed(cell.substr(1, cell.size() - 2)) : cell;
 }
 
-std::optional<Entry> entry_of(std::string_view index, std::string_view label, bool is_delimited) {
-  index = bare(index);
-  if (is_delimited && index.ends_with(".0")) index.remove_suffix(2);  // a column of floats
-  const std::optional<int32_t> number = parse_index(index);
-  if (!number || bare(label).empty()) return std::nullopt;
-  return Entry{*number, std::string(bare(label)), is_delimited};
-}
+bool is_digit(char letter) { return std::isdigit(static_cast<uint8_t>(letter)) != 0; }
 
-// "0 cat", "0: cat", "0,cat", "0. cat", "0) cat" or "0 - cat".
-std::optional<Entry> index_first(std::string_view line) {
-  const size_t delimiter = line.find_first_of(kDelimiters);
-  if (delimiter != std::string_view::npos) {
-    if (auto entry = entry_of(line.substr(0, delimiter), line.substr(delimiter + 1), true)) {
-      return entry;
-    }
-  }
-  const size_t end = std::min(line.find_first_not_of("0123456789"), line.size());
-  const std::string_view index = line.substr(0, end);
-  const std::string_view rest = trimmed(line.substr(end));
+// "0,cat", "0: cat", "0. cat", "0) cat" and "0 - cat" have one, but "16:9" has none.
+bool has_delimiter_at(std::string_view line, size_t at) {
+  const std::string_view rest = line.substr(at);
   if (rest.starts_with(". ") || rest.starts_with(") ") || rest.starts_with("- ")) {
-    return entry_of(index, rest.substr(1), true);
+    return parse_index(trimmed(line.substr(0, at))).has_value();
   }
-  const bool has_space = end + rest.size() < line.size();
-  return has_space ? entry_of(index, rest, false) : std::nullopt;
+  if (rest.front() != ':') return rest.substr(0, 1).find_first_of(",;|=\t") == 0;
+  return at == 0 || rest.size() == 1 || !is_digit(line[at - 1]) || !is_digit(rest[1]);
 }
 
-// "cat,0" or "cat: 0", but not "class 0".
-std::optional<Entry> index_last(std::string_view line) {
-  line = line.substr(0, line.find_last_not_of(kDelimiters) + 1);
-  const size_t delimiter = line.find_last_of(kDelimiters);
-  if (delimiter == std::string_view::npos) return std::nullopt;
-  return entry_of(line.substr(delimiter + 1), line.substr(0, delimiter), true);
-}
-
-// As in "1 star", "2 stars" and "3 stars", where only the numbers tell the labels apart.
-bool numbers_belong_to_labels(const std::vector<Entry>& entries) {
-  std::set<std::string_view> words;
-  for (const Entry& entry : entries) {
-    const std::string_view label = entry.label;
-    words.insert(label.substr(0, label.size() - (label.ends_with('s') ? 1 : 0)));
-  }
-  return 2 * words.size() <= entries.size();
-}
-
-// Fills `by_index` if, after any titles, every line that has anything in it is an entry.
-void read_index_column(LabelFile& labels, std::optional<Entry> (*parse)(std::string_view)) {
-  std::vector<Entry> entries;
-  bool has_title = false;
-  for (const std::string& line : labels.lines) {
-    if (bare(line).empty() || line.starts_with('#')) continue;
-    if (const std::optional<Entry> entry = parse(line)) {
-      entries.push_back(*entry);
-    } else if (entries.empty()) {
-      has_title = true;
-    } else {
-      return;
+// At delimiters, or else at spaces, but not within double quotes.
+Cells split(std::string_view line, bool is_delimited) {
+  Cells cells;
+  size_t start = 0;
+  for (size_t at = 0; at <= line.size(); ++at) {
+    if (at < line.size() && line[at] == '"' && trimmed(line.substr(start, at - start)).empty()) {
+      at = std::min(line.find('"', at + 1), line.size() - 1);
+    } else if (at == line.size() ||
+               (is_delimited ? has_delimiter_at(line, at) : line[at] == ' ' || line[at] == '\t')) {
+      if (is_delimited || at > start) cells.push_back(line.substr(start, at - start));
+      start = at + 1;
     }
   }
-  const bool is_delimited = std::ranges::all_of(entries, &Entry::is_delimited);
-  if (!is_delimited && numbers_belong_to_labels(entries)) return;
+  while (!cells.empty() && trimmed(cells.back()).empty()) cells.pop_back();
+  return cells;
+}
 
-  // "1 euro" and "1:2" may be plain labels, but "1,euro" is none.
-  const bool is_certain = is_delimited && std::ranges::any_of(entries, [](const Entry& entry) {
-                            return std::isdigit(static_cast<uint8_t>(entry.label.front())) == 0;
-                          });
-  ByIndex by_index;
-  for (const Entry& entry : entries) {
-    if (by_index.emplace(entry.index, entry.label).second) continue;
-    if (!is_certain) return;
-    fail("bad-labels", "index {} is given twice", entry.index);
+std::optional<Entry> entry_of(std::string_view line, int column, bool is_delimited) {
+  const Cells cells = split(line, is_delimited);
+  if (column == kLastColumn) column = static_cast<int>(cells.size()) - 1;
+  if (column < 0 || column >= std::ssize(cells)) return std::nullopt;
+  std::string_view digits = bare(cells[column]);
+  if (is_delimited && digits.ends_with(".0")) digits.remove_suffix(2);  // a column of floats
+  const std::optional<int32_t> number = parse_index(digits);
+  if (!number) return std::nullopt;
+
+  const size_t start = cells[column].data() - line.data();
+  const size_t next = std::min(start + cells[column].size() + 1, line.size());
+  const std::string label = fmt::format("{} {}", bare(line.substr(0, start == 0 ? 0 : start - 1)),
+                                        bare(line.substr(next)));
+  return Entry{*number, std::string(trimmed(label))};
+}
+
+// As in "1 star", "2 stars" and "3 stars", where the numbers must be part of the labels.
+bool only_numbers_differ(const std::vector<Entry>& entries) {
+  const auto singular = [](const Entry& entry) {
+    return entry.label.substr(0, entry.label.size() - (entry.label.ends_with('s') ? 1 : 0));
+  };
+  return entries.size() > 1 &&
+         std::ranges::count(entries, singular(entries[0]), singular) == std::ssize(entries);
+}
+
+std::optional<NumberColumn> read_column(const Lines& lines, int column, bool is_delimited) {
+  std::vector<Entry> entries;
+  size_t titles = 0;
+  for (int64_t line = 0; line < std::ssize(lines); ++line) {
+    if (bare(lines[line]).empty() || lines[line].starts_with('#')) continue;
+    if (std::optional<Entry> entry = entry_of(lines[line], column, is_delimited)) {
+      entry->line = line;
+      entries.push_back(std::move(*entry));
+    } else if (entries.empty()) {
+      ++titles;
+    } else {
+      return std::nullopt;
+    }
   }
-  if (is_certain && has_title) labels.lines.clear();
-  labels.by_index = std::move(by_index);
-  labels.has_title = has_title;
+  // A plain list may end in a few labels with numbers, and the others are then no titles.
+  const size_t fewest = titles == 0 ? 1 : std::max<size_t>(titles, 2);
+  if (entries.size() < fewest || only_numbers_differ(entries)) return std::nullopt;
+  std::ranges::stable_sort(entries, {}, &Entry::number);
+  return NumberColumn{std::move(entries), column == 0, is_delimited};
 }
 
 // {0: 'cat'}, {"0": "cat"}, {"0": ["n02121620", "cat"]} or {"cat": 0}, which are all YAML too.
-ByIndex read_dict(const std::string& text) try {
+NumberColumn read_dict(const std::string& text, const std::string& file) try {
   const auto is_quoted = [](const YAML::Node& node) { return node.Tag() == "!"; };
-  ByIndex by_index;
+  std::vector<Entry> entries;
   const std::vector<YAML::Node> documents = load_yaml_documents(text);
   for (const auto& item : documents.at(0)) {
     const bool is_reversed = is_quoted(item.first) && item.second.IsScalar() &&
@@ -123,17 +117,23 @@ ByIndex read_dict(const std::string& text) try {
     const YAML::Node& value = is_reversed ? item.first : item.second;
     const Lines names = value.IsSequence() ? value.as<Lines>() : Lines{value.as<std::string>()};
     const std::optional<int32_t> index = parse_index(key);
-    if (!index) fail("bad-labels", "the key '{}' is no index", key);
-    if (!by_index.emplace(*index, fmt::to_string(fmt::join(names, " "))).second) {
-      fail("bad-labels", "index {} is given twice", *index);
-    }
+    if (!index) fail("bad-labels", "{}: the key '{}' is no index", file, key);
+    entries.push_back({*index, fmt::to_string(fmt::join(names, " "))});
   }
-  return by_index;
+  if (entries.empty()) fail("bad-labels", "{}: the dict has no labels", file);
+  std::ranges::stable_sort(entries, {}, &Entry::number);
+  return {std::move(entries), true, true};
 } catch (const YAML::Exception& error) {
-  fail("bad-labels", "line {} is not part of a dict of labels: {}", error.mark.line + 1, error.msg);
+  fail("bad-labels", "{}: line {} is not part of a dict of labels: {}", file, error.mark.line + 1,
+       error.msg);
 }
 
 }  // namespace
+
+const Entry* NumberColumn::repeated() const {
+  const auto entry = std::ranges::adjacent_find(entries, {}, &Entry::number);
+  return entry == entries.end() ? nullptr : &*entry;
+}
 
 LabelFile read_label_file(const std::string& file) {
   LabelFile labels;
@@ -142,15 +142,16 @@ LabelFile read_label_file(const std::string& file) {
   while (!labels.lines.empty() && labels.lines.back().empty()) labels.lines.pop_back();
 
   const std::string text = fmt::to_string(fmt::join(labels.lines, "\n"));
-  try {
-    if (text.ends_with('}') && text[text.find_first_not_of('\n')] == '{' &&
-        text.find(':') != std::string::npos) {
-      return {{}, read_dict(text)};
+  if (text.ends_with('}') && text[text.find_first_not_of('\n')] == '{' &&
+      text.find(':') != std::string::npos) {
+    return {{}, {read_dict(text, file)}};
+  }
+  for (const bool is_delimited : {true, false}) {
+    for (const int column : kColumns) {
+      if (auto numbers = read_column(labels.lines, column, is_delimited)) {
+        labels.columns.push_back(std::move(*numbers));
+      }
     }
-    read_index_column(labels, index_first);
-    if (labels.by_index.empty()) read_index_column(labels, index_last);
-  } catch (const UserError& error) {
-    fail("bad-labels", "{}: {}", file, error.what());
   }
   return labels;
 }

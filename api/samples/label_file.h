@@ -2,18 +2,33 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <string>
 #include <vector>
 
 namespace systolix {
 
-// A label may begin with a number, as "5 euros" does. So a file can have two readings, and the size
-// of the model's output decides between them.
+// A column with a whole number on every line after the titles. It may or may not hold indices.
+struct NumberColumn {
+  struct Entry {
+    int32_t number = 0;
+    std::string label;  // the rest of the line
+    int64_t line = 0;   // from 0
+  };
+
+  std::vector<Entry> entries;  // at least one, in order of number
+  bool is_first = false;
+  bool is_delimited = false;  // by more than spaces, which also part the words of a label
+
+  int32_t lowest() const { return entries.front().number; }
+  int32_t highest() const { return entries.back().number; }
+  const Entry* repeated() const;  // null if all numbers differ
+};
+
+// A label may hold a number, as "5 euros" does. So a file can have several readings, among which
+// Labels chooses by the size of the model's output.
 struct LabelFile {
-  std::vector<std::string> lines;           // each as one label; none if that reading is impossible
-  std::map<int32_t, std::string> by_index;  // empty unless the file has an index column
-  bool has_title = false;                   // lines come before the first index
+  std::vector<std::string> lines;     // each as one label; none for a dict
+  std::vector<NumberColumn> columns;  // from left to right, the delimited ones first
 };
 
 // Code: "bad-labels".

@@ -9,22 +9,96 @@
 namespace systolix {
 namespace {
 
-// A label for each class, if the file has that many classes. Indices may leave gaps, but the last
-// must be the last class: a file for 1,000 classes would mislabel 1,001 that begin with background.
-std::optional<std::vector<std::string>> labels_for(const LabelFile& file, int64_t classes) {
-  const bool has_line_for_each = std::ssize(file.lines) == classes;
-  if (!file.by_index.empty() && !(file.has_title && has_line_for_each)) {
-    const int64_t last = file.by_index.rbegin()->first;
-    const bool counts_from_one = !file.by_index.contains(0) && std::ssize(file.by_index) == classes;
-    const int first = counts_from_one ? 1 : 0;
-    if (last - first + 1 == classes) {
-      std::vector<std::string> labels(classes);
-      for (int64_t i = 0; i < classes; ++i) labels[i] = std::to_string(i);
-      for (const auto& [index, label] : file.by_index) labels[index - first] = label;
-      return labels;
+using Names = std::vector<std::string>;
+
+constexpr std::string_view kWayOut =
+    R"(write each line as INDEX,"LABEL", with the classes counted from 0)";
+
+// The numbers 1 to N for N classes count from 1.
+int first_index(const NumberColumn& column, int64_t classes) {
+  return column.lowest() == 1 && std::ssize(column.entries) == classes ? 1 : 0;
+}
+
+// Indices may leave gaps, but the highest must be the last class: a file for 1,000 classes would
+// mislabel 1,001 that begin with background.
+bool fits(const NumberColumn& column, int64_t classes) {
+  return column.repeated() == nullptr &&
+         column.highest() - first_index(column, classes) == classes - 1;
+}
+
+// Whether the numbers begin as only indices do, so that it is an error if they do not fit. Numbers
+// that repeat in a later column are something else, such as each class's group.
+bool must_fit(const NumberColumn& column) {
+  if (column.is_first) return column.lowest() <= (column.is_delimited ? 1 : 0);
+  return column.is_delimited && column.lowest() == 0 && column.repeated() == nullptr;
+}
+
+Names labels_by(const NumberColumn& column, int64_t classes) {
+  Names labels(classes);
+  for (int64_t i = 0; i < classes; ++i) labels[i] = std::to_string(i);
+  for (const auto& [number, label, line] : column.entries) {
+    if (!label.empty()) labels[number - first_index(column, classes)] = label;
+  }
+  return labels;
+}
+
+// The column that is surely the index, if any: one that fits and is delimited, or else has a 0.
+const NumberColumn* find_index(const LabelFile& contents, int64_t classes,
+                               const std::string& file) {
+  const NumberColumn* index = nullptr;
+  for (const NumberColumn& column : contents.columns) {
+    if (!fits(column, classes) || (!column.is_delimited && column.lowest() > 0)) continue;
+    if (index == nullptr) index = &column;
+    constexpr auto kLine = &NumberColumn::Entry::line;
+    if (column.is_delimited == index->is_delimited &&
+        !std::ranges::equal(column.entries, index->entries, {}, kLine, kLine)) {
+      fail("bad-labels", "'{}' has two columns that could be the index, and they disagree; {}",
+           file, kWayOut);
     }
   }
-  return has_line_for_each ? std::optional(file.lines) : std::nullopt;
+  return index;
+}
+
+// A label for each class, if the file has that many classes.
+std::optional<Names> labels_for(const LabelFile& contents, int64_t classes,
+                                const std::string& file) {
+  if (const NumberColumn* index = find_index(contents, classes, file)) {
+    return labels_by(*index, classes);
+  }
+  if (std::ranges::any_of(contents.columns, must_fit)) return std::nullopt;
+
+  // What is left is like "2 wheeler" and "1 rider", which may be indices or words of the labels.
+  const bool has_line_for_each = std::ssize(contents.lines) == classes;
+  for (const NumberColumn& column : contents.columns) {
+    if (!fits(column, classes)) continue;
+    if (!has_line_for_each) return labels_by(column, classes);
+    for (const auto& [number, label, line] : column.entries) {
+      if (number - first_index(column, classes) == line) continue;
+      fail("bad-labels", "{}:{}: the {} in '{}' could be an index or part of the label; {}", file,
+           line + 1, number, contents.lines[line], kWayOut);
+    }
+  }
+  return has_line_for_each ? std::optional(contents.lines) : std::nullopt;
+}
+
+[[noreturn]] void refuse(const LabelFile& contents, int64_t classes, const std::string& file) {
+  const auto index = contents.lines.empty() ? contents.columns.begin()
+                                            : std::ranges::find_if(contents.columns, must_fit);
+  const bool is_indexed = index != contents.columns.end();
+  const std::string if_no_index =
+      is_indexed && std::ssize(contents.lines) == classes
+          ? fmt::format("; if the numbers are part of the labels, {}", kWayOut)
+          : "";
+  if (is_indexed && index->repeated() != nullptr) {
+    fail("bad-labels", "{}: index {} is given twice{}", file, index->repeated()->number,
+         if_no_index);
+  }
+  const int64_t count = is_indexed ? int64_t{index->highest()} + 1 : std::ssize(contents.lines);
+  fail("bad-labels", "'{}' has {}, but the model's first output has {} elements{}{}", file,
+       is_indexed ? fmt::format("indices for {} classes", count) : fmt::format("{} labels", count),
+       classes,
+       std::abs(classes - count) == 1 ? "; one of them may begin with a background class" : "",
+       if_no_index);
 }
 
 }  // namespace
@@ -32,21 +106,13 @@ std::optional<std::vector<std::string>> labels_for(const LabelFile& file, int64_
 Labels::Labels(const std::string& file, const std::vector<ProgramTensor>& outputs) {
   const LabelFile contents = read_label_file(file);
   for (; output_ < outputs.size(); ++output_) {
-    if (auto labels = labels_for(contents, element_count(outputs[output_].shape))) {
+    if (auto labels = labels_for(contents, element_count(outputs[output_].shape), file)) {
       labels_ = std::move(*labels);
       quantization_ = outputs[output_].quantization;
       return;
     }
   }
-
-  const bool is_indexed = !contents.by_index.empty();
-  const int64_t count =
-      is_indexed ? int64_t{contents.by_index.rbegin()->first} + 1 : std::ssize(contents.lines);
-  const int64_t first = outputs.empty() ? 0 : element_count(outputs[0].shape);
-  fail("bad-labels", "'{}' has {}, but the model's first output has {} elements{}", file,
-       is_indexed ? fmt::format("indices for {} classes", count) : fmt::format("{} labels", count),
-       first,
-       std::abs(first - count) == 1 ? "; one of them may begin with a background class" : "");
+  refuse(contents, outputs.empty() ? 0 : element_count(outputs[0].shape), file);
 }
 
 std::vector<TopClass> Labels::top(const std::vector<Value>& outputs) const {
