@@ -2,7 +2,8 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
 pkg_check_modules(exif REQUIRED IMPORTED_TARGET GLOBAL libexif)
 find_package(yaml-cpp REQUIRED)
-find_package(ZLIB REQUIRED)
+find_package(JPEG REQUIRED)
+find_package(PNG REQUIRED)
 
 add_library(systolix_api
   choices.cpp
@@ -17,19 +18,23 @@ add_library(systolix_api
   sweep.cpp
   synthesize.cpp
   verify.cpp
+  samples/decode_bmp.cpp
+  samples/decode_jpeg.cpp
+  samples/decode_png.cpp
   samples/image.cpp
   samples/image_file.cpp
-  samples/image_metadata.cpp
   samples/inputs.cpp
   samples/label_file.cpp
   samples/labels.cpp
+  samples/orientation.cpp
   samples/pixel_scale.cpp
   samples/sample_file.cpp
   samples/samples.cpp
+  samples/stored_image.cpp
 )
 target_link_libraries(systolix_api
   PUBLIC systolix_export systolix_reports
-  PRIVATE systolix_backend PkgConfig::exif PkgConfig::stb yaml-cpp ZLIB::ZLIB
+  PRIVATE systolix_backend JPEG::JPEG PkgConfig::exif PkgConfig::stb PNG::PNG yaml-cpp
 )
 
 # The examples build here under the names that an installed copy has.

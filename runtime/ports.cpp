@@ -34,12 +34,12 @@ std::string way_from_reals(const ProgramTensor& input) {
 }
 
 std::string way_from_pixels(const ProgramTensor& input) {
-  if (const auto& [mean, deviation] = input.normalization; !input.normalization.empty()) {
+  if (const auto& [mean, deviation] = input.normalization; is_valid(input.normalization)) {
     return "use " +
            converted(input, fmt::format("((x - numpy.array([{}])) / [{}])", fmt::join(mean, ", "),
                                         fmt::join(deviation, ", ")));
   }
-  if (guess_pixel_range(input.type, input.quantization)) {
+  if (input.normalization.empty() && guess_pixel_range(input.type, input.quantization)) {
     return input.type == DataType::kInt8 ? "use (x.astype(numpy.int16) - 128).astype(numpy.int8)"
                                          : "use x.astype(numpy.uint8)";
   }

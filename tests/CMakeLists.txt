@@ -1,5 +1,6 @@
 find_package(Catch2 REQUIRED)
 find_package(hwy REQUIRED)
+find_package(JPEG REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
 
@@ -81,6 +82,7 @@ add_executable(systolix_tests
 target_link_libraries(systolix_tests PRIVATE
   Catch2::Catch2
   hwy::hwy
+  JPEG::JPEG
   nlohmann_json::nlohmann_json
   PkgConfig::stb
   systolix_api

@@ -1,12 +1,11 @@
 #include "api/samples/image_file.h"
 
-#include <stb_image.h>
 #include <stb_image_resize.h>
 
 #include <algorithm>
-#include <memory>
+#include <new>
 
-#include "api/samples/image_metadata.h"
+#include "api/samples/stored_image.h"
 #include "core/ir/pixel_range.h"
 #include "core/support/error.h"
 #include "core/support/file.h"
@@ -15,8 +14,6 @@ namespace systolix {
 namespace {
 
 using namespace std::string_view_literals;
-
-constexpr int64_t kMaxPixels = int64_t{1} << 28;
 
 struct Format {
   std::string_view name;
@@ -59,37 +56,6 @@ const Format* format_of(std::string_view start) {
   return format == std::end(kFormats) ? nullptr : format;
 }
 
-// A file's bytes for the decoder, which on its own would take zeros for any that are missing.
-struct Source {
-  std::span<const uint8_t> rest;
-  bool has_run_out = false;
-
-  std::span<const uint8_t> take(size_t most) {
-    const auto taken = rest.first(std::min(most, rest.size()));
-    rest = rest.subspan(taken.size());
-    return taken;
-  }
-};
-
-constexpr stbi_io_callbacks kSourceCalls{
-    .read =
-        [](void* user, char* data, int size) {
-          auto& source = *static_cast<Source*>(user);
-          source.has_run_out |= size > 0 && source.rest.empty();
-          return static_cast<int>(std::ranges::copy(source.take(size), data).out - data);
-        },
-    .skip = [](void* user, int count) { static_cast<Source*>(user)->take(count); },
-    .eof = [](void* user) { return static_cast<Source*>(user)->rest.empty() ? 1 : 0; },
-};
-
-// The pixels as the file stores them.
-struct StoredImage {
-  ImageSize size;
-  std::unique_ptr<uint8_t[], void (*)(void*)> pixels{nullptr, stbi_image_free};
-  Orientation orientation;
-};
-
-// A grey or RGB image gets an alpha channel too, if its format can have one.
 StoredImage decode(std::span<const uint8_t> bytes, int channels) {
   const Format* format = format_of({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
   if (bytes.empty()) fail("bad-input", "it is empty");
@@ -97,29 +63,8 @@ StoredImage decode(std::span<const uint8_t> bytes, int channels) {
   if (!format->can_be_read) {
     fail("bad-input", "it is in {} format; convert it to PNG, JPEG or BMP", format->name);
   }
-
-  StoredImage image;
-  if (format->name == "PNG") image.orientation = check_png(bytes);
-  if (format->name == "JPEG") image.orientation = orientation_of_jpeg(bytes);
-  auto& [height, width, stored_channels] = image.size;
-  const auto size = static_cast<int>(bytes.size());
-  if (stbi_info_from_memory(bytes.data(), size, &width, &height, nullptr) != 0 &&
-      std::abs(int64_t{width} * height) > kMaxPixels) {
-    fail("bad-input", "it has {}x{} pixels; the limit is {}", width, height, kMaxPixels);
-  }
-
-  stored_channels = channels + (channels < kMaxImageChannels && format->name != "JPEG" ? 1 : 0);
-  Source source{bytes};
-  image.pixels.reset(
-      stbi_load_from_callbacks(&kSourceCalls, &source, &width, &height, nullptr, stored_channels));
-  if (source.has_run_out) fail("bad-input", "it is cut short");
-  if (!image.pixels) {
-    const char* reason = stbi_failure_reason();
-    fail("bad-input", "it is damaged, or a rare kind of {} ({})", format->name,
-         reason == nullptr ? "unknown" : reason);
-  }
-  if (width < 1 || height < 1) fail("bad-input", "it has no pixels");
-  return image;
+  if (format->name == "JPEG") return decode_jpeg(bytes, channels);
+  return format->name == "PNG" ? decode_png(bytes) : decode_bmp(bytes);
 }
 
 StoredImage decode_file(const std::string& file, int channels) {
@@ -131,26 +76,28 @@ StoredImage decode_file(const std::string& file, int channels) {
   }
 }
 
-// Removes the last channel, which is alpha.
-void composite_on_white(StoredImage& image) {
-  const int colours = --image.size.channels;
-  const uint8_t* from = image.pixels.get();
-  uint8_t* to = image.pixels.get();
-  for (int64_t left = int64_t{image.size.height} * image.size.width; left > 0; --left) {
-    const int alpha = from[colours];
-    for (int c = 0; c < colours; ++c) {
-      *to++ = (from[c] * alpha + kWhite * (kWhite - alpha) + kWhite / 2) / kWhite;
+// From RGBA to RGB or grey.
+void composite_on_white(StoredImage& image, int channels) {
+  uint8_t* to = image.pixels.data();
+  for (size_t at = 0; at < image.pixels.size(); at += kMaxImageChannels) {
+    Rgba pixel;
+    std::copy_n(&image.pixels[at], pixel.size(), pixel.begin());
+    if (channels == 1) pixel[0] = (77 * pixel[0] + 150 * pixel[1] + 29 * pixel[2]) >> 8;  // BT.601
+    const int alpha = pixel.back();
+    for (int c = 0; c < channels; ++c) {
+      *to++ = (pixel[c] * alpha + kWhite * (kWhite - alpha) + kWhite / 2) / kWhite;
     }
-    from += colours + 1;
   }
+  image.size.channels = channels;
+  image.pixels.resize(to - image.pixels.data());
 }
 
 std::vector<uint8_t> stretch(const StoredImage& image, int height, int width) {
   const ImageSize& from = image.size;
   std::vector<uint8_t> pixels(int64_t{height} * width * from.channels);
   if (from.height == height && from.width == width) {
-    std::copy_n(image.pixels.get(), pixels.size(), pixels.begin());
-  } else if (stbir_resize_uint8(image.pixels.get(), from.width, from.height, 0, pixels.data(),
+    std::copy_n(image.pixels.data(), pixels.size(), pixels.begin());
+  } else if (stbir_resize_uint8(image.pixels.data(), from.width, from.height, 0, pixels.data(),
                                 width, height, 0, from.channels) == 0) {
     throw std::bad_alloc();
   }
@@ -180,7 +127,7 @@ bool looks_like_image(std::string_view start) { return format_of(start) != nullp
 // Turning comes last, when a photograph has become small.
 std::vector<uint8_t> read_image(const std::string& file, ImageSize size) {
   StoredImage image = decode_file(file, size.channels);
-  if (image.size.channels > size.channels) composite_on_white(image);
+  if (image.size.channels > size.channels) composite_on_white(image, size.channels);
   const std::vector<uint8_t> pixels = image.orientation.swaps_axes
                                           ? stretch(image, size.width, size.height)
                                           : stretch(image, size.height, size.width);

@@ -45,6 +45,10 @@ std::string values_of(const ProgramTensor& input) {
 }
 
 PixelOptions scale_from_model(const ProgramTensor& input) {
+  if (input.normalization == damaged_normalization()) {
+    fail("bad-input", "the model's metadata on how input '{}' scales its pixels is damaged; {}",
+         port_name(input), kWayOut);
+  }
   if (const auto& [mean, deviation] = input.normalization; !input.normalization.empty()) {
     return {{0, kWhite}, {mean.begin(), mean.end()}, {deviation.begin(), deviation.end()}};
   }
@@ -103,8 +107,8 @@ void PixelScale::check_fit(const ProgramTensor& input, int channel) const {
          description(), effect, kWayOut);
   };
   if (clipped > kMostClipped) refuse(fmt::format("{} of the 256 levels would be clipped", clipped));
-  // An input that is not quantized may well be a mask of zeros and ones.
-  if (values.size() < kFewestValues && !input.quantization.empty()) {
+  const bool may_be_mask = input.quantization.empty() && mean_.size() == 1;  // of zeros and ones
+  if (values.size() < kFewestValues && !may_be_mask) {
     refuse(fmt::format("the 256 levels would shrink to {}", values.size()));
   }
 }

@@ -16,13 +16,22 @@ namespace {
 namespace fs = std::filesystem;
 using Kind = SampleFile::Kind;
 
+// Those that cannot be read are here too, so that a folder's run does not just leave them out.
+constexpr std::string_view kImageExtensions[] = {
+    ".avif", ".bmp", ".dib",  ".exr", ".gif", ".heic", ".heif", ".ico", ".jfif",
+    ".jp2",  ".jpe", ".jpeg", ".jpg", ".jxl", ".pbm",  ".pgm",  ".png", ".pnm",
+    ".ppm",  ".psd", ".qoi",  ".tga", ".tif", ".tiff", ".webp"};
+
 Kind kind_by_name(const fs::path& file) {
   const std::string extension = lower_case(file.extension().string());
-  for (const std::string_view image : {".png", ".jpg", ".jpeg", ".bmp"}) {
-    if (extension == image) return Kind::kImage;
-  }
+  if (std::ranges::count(kImageExtensions, extension) > 0) return Kind::kImage;
   if (extension == ".bin" || extension == ".raw") return Kind::kRaw;
   return extension == ".npy" ? Kind::kArray : Kind::kOther;
+}
+
+// A copy such as a.png.bak or a.png~ has a sample's content, and only its name tells it apart.
+bool has_name_of_sample(const fs::path& file) {
+  return file.has_extension() ? kind_by_name(file) != Kind::kOther : !file.string().ends_with('~');
 }
 
 // Empty if the file cannot be read; the reader of the whole file then names the cause.
@@ -74,7 +83,7 @@ SampleFolder list_samples(const std::string& folder) {
     const fs::path name = fs::path(path).filename();
     if (outputs.is_unchanged(name) || dumps.is_unchanged(name)) {
       ++results_passed;
-    } else if (SampleFile file(path); file.is_sample()) {
+    } else if (SampleFile file(path); file.is_sample() && has_name_of_sample(path)) {
       samples.files.push_back(std::move(file));
     } else {
       samples.notes.push_back(

@@ -26,4 +26,7 @@ std::optional<PixelRange> guess_pixel_range(DataType type, const Quantization& q
 // Whether each list has from one to four finite numbers, and every deviation is positive.
 bool is_valid(const Normalization& normalization);
 
+// Stands for metadata that cannot be used. It may have given any scale, so none may be guessed.
+inline Normalization damaged_normalization() { return {{0}, {0}}; }
+
 }  // namespace systolix

@@ -42,7 +42,8 @@ void check_placed_tensor(const Program& program, const ProgramTensor& tensor) {
   require(tensor.region <= isa::Region::kOutputs && tensor.offset >= 0 &&
               tensor.offset <= program.region_bytes(tensor.region) - tensor.byte_size(),
           "the tensor '{}' lies outside its region", tensor.name);
-  require(tensor.normalization.empty() || is_valid(tensor.normalization),
+  require(tensor.normalization.empty() || is_valid(tensor.normalization) ||
+              tensor.normalization == damaged_normalization(),
           "the tensor '{}' has an impossible mean or deviation of pixels", tensor.name);
 }
 

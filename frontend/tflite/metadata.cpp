@@ -10,24 +10,42 @@ namespace systolix {
 namespace {
 
 // A copy, since a buffer need not be aligned within its file.
-std::vector<uint8_t> metadata_of(const ModelFile& file) {
+std::optional<std::vector<uint8_t>> metadata_of(const ModelFile& file) {
   for (const tflite::Metadata* entry : tables_of(file.model().metadata())) {
     if (entry->name() == nullptr || entry->name()->string_view() != "TFLITE_METADATA") continue;
     const Bytes bytes = file.buffer(entry->buffer());
-    return {bytes.begin(), bytes.end()};
+    return std::vector<uint8_t>(bytes.begin(), bytes.end());
   }
-  return {};
+  return std::nullopt;
 }
 
 Normalization normalization_of(const tflite_metadata::TensorMetadata& tensor) {
   for (const tflite_metadata::ProcessUnit* unit : tables_of(tensor.process_units())) {
     if (const auto* options = unit->options_as_NormalizationOptions()) {
       if (std::max(length_of(options->mean()), length_of(options->deviation())) > kMaxImageChannels)
-        break;
-      return {to_vector(options->mean()), to_vector(options->deviation())};
+        return damaged_normalization();
+      const Normalization stated{to_vector(options->mean()), to_vector(options->deviation())};
+      return is_valid(stated) ? stated : damaged_normalization();
     }
   }
   return {};
+}
+
+// One for each of the model's inputs.
+std::vector<Normalization> normalizations_in(const std::vector<uint8_t>& metadata, size_t inputs) {
+  std::vector<Normalization> damaged(inputs, damaged_normalization());
+  flatbuffers::Verifier verifier(metadata.data(), metadata.size());
+  if (!tflite_metadata::VerifyModelMetadataBuffer(verifier)) return damaged;
+
+  std::vector<Normalization> stated;
+  const auto subgraphs = tables_of(tflite_metadata::GetModelMetadata(metadata.data())->subgraphs());
+  if (!subgraphs.empty()) {
+    for (const auto* input : tables_of(subgraphs[0]->inputs())) {
+      stated.push_back(normalization_of(*input));
+    }
+  }
+  if (std::ranges::all_of(stated, &Normalization::empty)) stated.resize(inputs);
+  return stated.size() == inputs ? stated : damaged;
 }
 
 // A quantized model inherits the normalization of its float original. Usually its quantization
@@ -36,7 +54,7 @@ bool adds_nothing(const Normalization& normalization, const Tensor& input) {
   constexpr double kMostSteps = 1.5;
   if (is_8bit(input.type) && input.quantization.empty()) return true;  // it holds no real values
   const std::optional<PixelRange> guess = guess_pixel_range(input.type, input.quantization);
-  if (!guess) return false;
+  if (!guess || !is_valid(normalization)) return false;
   for (const double mean : normalization.mean) {
     for (const double deviation : normalization.deviation) {
       const double error = std::max(std::abs(-mean / deviation - guess->low),
@@ -50,20 +68,12 @@ bool adds_nothing(const Normalization& normalization, const Tensor& input) {
 }  // namespace
 
 void read_normalizations(const ModelFile& file, Graph& graph) {
-  const std::vector<uint8_t> bytes = metadata_of(file);
-  flatbuffers::Verifier verifier(bytes.data(), bytes.size());
-  if (!tflite_metadata::VerifyModelMetadataBuffer(verifier)) return;
-  const auto subgraphs = tables_of(tflite_metadata::GetModelMetadata(bytes.data())->subgraphs());
-  if (subgraphs.empty()) return;
-  const auto inputs = tables_of(subgraphs[0]->inputs());
-  if (inputs.size() != graph.inputs.size()) return;
-
-  for (size_t i = 0; i < inputs.size(); ++i) {
+  const std::optional<std::vector<uint8_t>> metadata = metadata_of(file);
+  if (!metadata) return;
+  const std::vector<Normalization> stated = normalizations_in(*metadata, graph.inputs.size());
+  for (size_t i = 0; i < stated.size(); ++i) {
     Port& port = graph.inputs[i];
-    const Normalization normalization = normalization_of(*inputs[i]);
-    if (is_valid(normalization) && !adds_nothing(normalization, graph.tensors[port.tensor])) {
-      port.normalization = normalization;
-    }
+    if (!adds_nothing(stated[i], graph.tensors[port.tensor])) port.normalization = stated[i];
   }
 }
 

@@ -4,8 +4,13 @@
 #include <zlib.h>
 
 #include <cmath>
+#include <cstdio>
+
+// After FILE, which it needs.
+#include <jpeglib.h>
 
 #include "api/samples/samples.h"
+#include "core/ir/pixel_range.h"
 #include "core/support/file.h"
 #include "runtime/npy.h"
 #include "tests/support/test.h"
@@ -66,6 +71,44 @@ std::string jpeg_of_squares() {
   return file;
 }
 
+// A square of one colour. `choose` may change libjpeg's default settings.
+std::string flat_jpeg(
+    J_COLOR_SPACE space, const Pixels& colour,
+    void (*choose)(j_compress_ptr) = [](j_compress_ptr) {}) {
+  jpeg_error_mgr errors{};
+  jpeg_compress_struct jpeg{};
+  jpeg.err = jpeg_std_error(&errors);
+  jpeg_create_compress(&jpeg);
+  Pixels file(1 << 12);
+  uint8_t* start = file.data();
+  unsigned long size = file.size();
+  jpeg_mem_dest(&jpeg, &start, &size);
+  jpeg.image_width = jpeg.image_height = 2 * kSide;
+  jpeg.input_components = static_cast<int>(colour.size());
+  jpeg.in_color_space = space;
+  jpeg_set_defaults(&jpeg);
+  jpeg_set_quality(&jpeg, 100, TRUE);
+  choose(&jpeg);
+  jpeg_start_compress(&jpeg, TRUE);
+  Pixels row;
+  for (int x = 0; x < 2 * kSide; ++x) row.insert(row.end(), colour.begin(), colour.end());
+  for (uint8_t* each = row.data(); jpeg.next_scanline < jpeg.image_height;) {
+    jpeg_write_scanlines(&jpeg, &each, 1);
+  }
+  jpeg_finish_compress(&jpeg);
+  jpeg_destroy_compress(&jpeg);
+  return {start, start + size};
+}
+
+// One row of two pixels, with a palette of two colours, in Windows's or OS/2's layout.
+std::string palette_bmp(char first, char second, bool is_os2) {
+  const std::string header =
+      is_os2 ? "\x0c\0\0\0\2\0\1\0\1\0\x08\0"s + "\3\2\1\6\5\4"
+             : "\x28\0\0\0\2\0\0\0\1\0\0\0\1\0\x08"s + std::string(25, 0) + "\3\2\1\0\6\5\4\0"s;
+  return "BM" + std::string(8, 0) + static_cast<char>(14 + header.size()) + "\0\0\0"s + header +
+         first + second + "\0\0"s;
+}
+
 // A TIFF header, and a folder with that one tag.
 std::string exif(char orientation) {
   return "MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0"s + orientation + "\0\0\0\0\0\0"s;
@@ -108,7 +151,9 @@ TEST_CASE("an image is turned as its EXIF orientation says", "[api]") {
   for (int orientation = 0; orientation <= 9; ++orientation) {
     const std::string block = "Exif\0\0"s + exif(static_cast<char>(orientation));
     const std::string segment = "\xff\xe1" + big_endian(block.size() + 2).substr(2) + block;
-    const std::string file = jpeg_of_squares().insert(2, "\xff\xfe\0\011Comment"s + segment);
+    // Before it come a comment, stray bytes and a fill byte.
+    const std::string file =
+        jpeg_of_squares().insert(2, "\xff\xfe\0\011Comment\0\0\xff"s + segment);
     const int known = orientation >= 1 && orientation <= 8 ? orientation : 1;
     const int columns = known <= 4 ? 3 : 2;
     // At half the size, so that stretching takes part.
@@ -159,8 +204,44 @@ TEST_CASE("an image that cannot be read is refused with the cause", "[api]") {
   for (const std::string& whole : {file, jpeg_of_squares(), bmp(Pixels(300, 9))}) {
     CHECK_THAT(image_error(whole.substr(0, whole.size() - 14)), contains("cut short"));
   }
-  file[file.find("IDAT") + 7] ^= 1;
-  CHECK_THAT(image_error(file), contains("checksum"));
+  file[file.find("IEND") - 5] ^= 1;
+  CHECK_THAT(image_error(file), contains("IDAT: CRC error"));
+}
+
+TEST_CASE("a JPEG file that has lost pixels is refused, though it ends as it should", "[api]") {
+  const Pixels grey{90, 90, 90};
+  for (const std::string& whole :
+       {flat_jpeg(JCS_RGB, grey), flat_jpeg(JCS_RGB, grey, jpeg_simple_progression),
+        flat_jpeg(JCS_RGB, grey, [](j_compress_ptr jpeg) { jpeg->restart_in_rows = 1; })}) {
+    const std::string end = "\xff\xd9";
+    const std::string body = whole.substr(0, whole.size() - end.size());
+    for (const std::string& file : {whole, whole + "more", body + std::string(20, 0) + end}) {
+      CHECK(pixels_of(file, {1, 1, 3}) == grey);
+    }
+    for (size_t size = body.find("\xff\xda"); size < body.size(); ++size) {
+      CAPTURE(size);
+      CHECK_THAT(image_error(body.substr(0, size) + end),
+                 contains("cut short") || contains("damaged"));
+    }
+  }
+}
+
+TEST_CASE("a JPEG file of any colour space gives the wanted channels", "[api]") {
+  const Pixels cmyk{255, 100, 0, 51};
+  CHECK(pixels_of(flat_jpeg(JCS_CMYK, cmyk), {1, 1, 3}) == Pixels{51, 20, 0});
+  const auto as_ycck = [](j_compress_ptr jpeg) { jpeg_set_colorspace(jpeg, JCS_YCCK); };
+  CHECK(pixels_of(flat_jpeg(JCS_CMYK, cmyk, as_ycck), {1, 1, 4}) == Pixels{51, 20, 0, 255});
+  CHECK(pixels_of(flat_jpeg(JCS_CMYK, cmyk), {1, 1, 1}) == Pixels{27});
+  CHECK(pixels_of(flat_jpeg(JCS_GRAYSCALE, {9}), {1, 1, 4}) == Pixels{9, 9, 9, 255});
+}
+
+TEST_CASE("a pixel must have a colour of its palette", "[api]") {
+  for (const bool is_os2 : {false, true}) {
+    CHECK(pixels_of(palette_bmp(1, 0, is_os2), {1, 2, 3}) == Pixels{4, 5, 6, 1, 2, 3});
+    CHECK_THAT(image_error(palette_bmp(1, 2, is_os2)), contains("colour 2 of a palette of 2"));
+  }
+  CHECK_THAT(image_error(png(Colours::kPalette, 8, {0, 7}, chunk("PLTE", "\1\2\3"))),
+             contains("colour 7 of a palette of 1"));
 }
 
 TEST_CASE("pixels are scaled, quantized and laid out as the input wants", "[api]") {
@@ -187,6 +268,11 @@ TEST_CASE("the scale of pixels is guessed only for a usual range", "[api]") {
   CHECK_THAT(scale_error({}, int8_input(0.02F, -14)),
              contains("from -2.28 to 2.82, which does not tell") && contains("PixelOptions::mean"));
   CHECK_THAT(scale_error({}, input_of(DataType::kFloat32, {1, 2, 3})), contains("does not tell"));
+
+  ProgramTensor damaged = int8_input(1, 0);
+  damaged.normalization = damaged_normalization();
+  CHECK_THAT(scale_error({}, damaged), contains("is damaged") && contains("PixelOptions::range"));
+  CHECK(read_two_pixels({{-128, 127}, {}, {}}, damaged) == read_two_pixels({}, int8_input(1, 0)));
 }
 
 TEST_CASE("a scale that does not suit the input is refused, whatever the picture", "[api]") {
@@ -195,6 +281,10 @@ TEST_CASE("a scale that does not suit the input is refused, whatever the picture
   CHECK_THAT(scale_error({{-1, 1}, {}, {}}, unit), contains("128 of the 256 levels"));
   CHECK_THAT(scale_error({{}, {0, 0, 0.5}, {1, 1, 0.2}}, unit), contains("clipped"));
   CHECK_THAT(scale_error({{0, 1}, {}, {}}, int8_input(1, -128)), contains("shrink to 2"));
+  CHECK_THAT(scale_error({{0, 1}, {}, {}}, input_of(DataType::kUint8, {1, 2, 3})),
+             contains("shrink to 2"));
+  const ProgramTensor mask = input_of(DataType::kUint8, {1, 2, 1});
+  CHECK(read_two_pixels({{0, 1}, {}, {}}, mask) == Bytes(Pixels{0, 1}));
   CHECK_THAT(scale_error({{1, 1}, {}, {}}, unit), contains("two numbers"));
   CHECK_THAT(scale_error({{0, std::nan("")}, {}, {}}, unit), contains("finite"));
 
@@ -214,18 +304,22 @@ TEST_CASE("a folder's samples are known by their content", "[api]") {
   write_file(folder / "e.bin", pixels);
   write_npy(folder / "f.jpg", {input.type, input.shape, Bytes(pixels)});
   write_file(folder / "notes.txt", "BMW is a make of car.");
+  for (const char* copy : {"a.bmp.bak", "a.bmp~", "a.old", "b~"})
+    write_file(folder / copy, bmp(pixels));
+  write_npy(folder / "f.npy.1", {input.type, input.shape, Bytes(pixels)});
 
   const Samples samples = find_samples({input}, {folder / ""}, {});
   REQUIRE(samples.feeds.at(0).samples == 6U);
   for (size_t i = 0; i < 6; ++i) CHECK(samples.feeds[0].at(i).bytes == Bytes(pixels));
-  REQUIRE(samples.notes.size() == 1);
-  CHECK_THAT(samples.notes[0], contains("notes.txt"));
+  REQUIRE(samples.notes.size() == 6);
+  CHECK_THAT(samples.notes.back(), contains("notes.txt"));
 }
 
 TEST_CASE("a damaged file in a folder is found before any sample runs", "[api]") {
   const std::string jpeg = jpeg_of_squares();
   const std::pair<std::string, std::string> damaged[] = {{"z.jpg", jpeg.substr(0, jpeg.size() - 9)},
                                                          {"z.png", ""},
+                                                         {"z.tga", "\0\0\2"s},
                                                          {"z.webp", "RIFF1234WEBPVP8 "},
                                                          {"z.npy", "\x93NUMPY"},
                                                          {"z.bin", "short"}};

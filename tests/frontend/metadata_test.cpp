@@ -1,4 +1,5 @@
 #include "api/compile.h"
+#include "core/ir/pixel_range.h"
 #include "core/isa/target_file.h"
 #include "core/program/assembly.h"
 #include "core/program/program_file.h"
@@ -71,20 +72,24 @@ TEST_CASE("a model's normalization survives its program's file and listing", "[f
   CHECK(error_of([&] { check_program(program); }).code() == "invalid-program");
 }
 
-TEST_CASE("metadata that is damaged or adds nothing is left out", "[frontend]") {
+TEST_CASE("metadata that adds nothing is left out", "[frontend]") {
   const auto is_kept = [](const Buffer& metadata, float scale) {
     return !model_with(metadata, scale).inputs.at(0).normalization.empty();
   };
   CHECK_FALSE(is_kept(metadata_with({{127.5}, {127.5}}), 1 / 128.0F));
   CHECK(is_kept(metadata_with({{0}, {255}}), 1 / 128.0F));
   CHECK(is_kept(metadata_with({{128}, {50}}), 0.02F));  // the whole range, but no usual one
+}
 
-  CHECK_FALSE(is_kept(metadata_with({{128}, {0}}), 0.02F));
-  CHECK_FALSE(is_kept(metadata_with({{}, {50}}), 0.02F));
+TEST_CASE("a model with damaged metadata compiles, and its program tells of the damage",
+          "[frontend]") {
   Buffer cut = metadata_with({{128}, {50}});
-  for (const size_t size : {cut.size() / 2, size_t{0}}) {
-    cut.resize(size);
-    CHECK_FALSE(is_kept(cut, 0.02F));
+  cut.resize(cut.size() / 2);
+  for (const Buffer& metadata : {metadata_with({{128}, {0}}), metadata_with({{}, {50}}),
+                                 metadata_with({{1, 2, 3, 4, 5}, {50}}), cut, Buffer()}) {
+    const Program program = compile(model_with(metadata, 1 / 128.0F), load_target("tiny"));
+    CHECK(deserialize_program(serialize_program(program)).inputs.at(0).normalization ==
+          damaged_normalization());
   }
 }
 
