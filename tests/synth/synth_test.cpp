@@ -86,7 +86,6 @@ TEST_CASE("zynq7020 takes at most half the part's LUTs", "[.full]") {
 
 TEST_CASE("ecp5 places and routes at its clock", "[.full]") {
   const json cost = synth("--target ecp5");
-  CAPTURE(cost);
   REQUIRE(cost["fmax_mhz"].is_number());
   const double mhz = cost["fmax_mhz"];
   CHECK(mhz >= load_target("ecp5").clock_mhz);
