@@ -80,10 +80,14 @@ Value fold_rows(const Graph& graph, const Operator& op, const Value& rows) {
                       }));
   }
   const SumParams params = sum_params(graph, op);
-  const std::vector<int16_t> stored = centered(rows, 0);
-  return make_value(output, map_rows<uint8_t>(std::span(stored), count, [&](auto row) {
-                      return params.requantize(std::accumulate(row.begin(), row.end(), int64_t{0}));
-                    }));
+  const auto sum_rows = [&](auto stored) {
+    return make_value(
+        output, map_rows<uint8_t>(stored, count, [&](auto row) {
+          return params.requantize(std::accumulate(row.begin(), row.end(), int64_t{0}));
+        }));
+  };
+  return rows.type == DataType::kInt8 ? sum_rows(rows.bytes.as<int8_t>())
+                                      : sum_rows(rows.bytes.as<uint8_t>());
 }
 
 // The first largest or smallest element of each row, or its position.

@@ -75,6 +75,7 @@ add_executable(systolix_tests
   synth/netlist_test.cpp
   synth/resource_model_test.cpp
   synth/synth_test.cpp
+  verify/bands_test.cpp
   verify/compare_test.cpp
   verify/memory_test.cpp
   verify/random_graphs_test.cpp

@@ -1,4 +1,5 @@
 add_library(systolix_verify
+  bands.cpp
   campaign.cpp
   compare.cpp
   expectation.cpp
@@ -8,7 +9,9 @@ add_library(systolix_verify
   random/moves.cpp
   random/target.cpp
   random/windows.cpp
+  rows.cpp
   shrink.cpp
+  spool.cpp
   verification.cpp
 )
 target_link_libraries(systolix_verify PUBLIC systolix_session)

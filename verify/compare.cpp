@@ -5,6 +5,7 @@
 
 #include "core/support/error.h"
 #include "kernels/elements.h"
+#include "verify/spans.h"
 
 namespace systolix {
 namespace {
@@ -34,33 +35,37 @@ void check_fits(const Graph& graph, TensorId id, DataType type, const Shape& sha
       "the program's tensor {} has another type or size than the model's", id);
 }
 
-std::optional<Mismatch> find_mismatch(const Graph& graph, TensorId id, const Value& right,
-                                      std::span<const uint8_t> actual) {
-  const std::span<const uint8_t> expected = right.bytes.as<uint8_t>();
-  if (std::ranges::equal(actual, expected)) return std::nullopt;
-  const int size = size_of(right.type);
-  int64_t first = -1;
-  int64_t last = -1;
-  int64_t wrong = 0;
-  for (int64_t at = 0; at < std::ssize(actual); ++at) {
-    if (actual[at] == expected[at] || at / size == last) continue;
-    last = at / size;
-    if (wrong++ == 0) first = last;
-  }
-
+Mismatch mismatch_at(const Graph& graph, const Band& expected, std::span<const uint8_t> actual,
+                     int64_t index) {
+  const Tensor& tensor = graph.tensors[expected.tensor];
+  const int64_t byte = expected.offset + index * size_of(tensor.type);
   Mismatch mismatch{.producer = std::nullopt,
-                    .tensor = id,
-                    .tensor_name = graph.tensors[id].name,
-                    .element = coordinates_of(first, right.shape),
-                    .byte = first * size,
-                    .expected = element_of(right.type, expected, first),
-                    .actual = element_of(right.type, actual, first),
-                    .wrong_elements = wrong,
-                    .elements = element_count(right.shape)};
-  if (const std::optional<int> producer = find_uses(graph)[id].producer) {
+                    .tensor = expected.tensor,
+                    .tensor_name = tensor.name,
+                    .element = coordinates_of(byte / size_of(tensor.type), tensor.shape),
+                    .byte = byte,
+                    .expected = element_of(tensor.type, expected.bytes, index),
+                    .actual = element_of(tensor.type, actual, index),
+                    .wrong_elements = 0,
+                    .elements = tensor.elements()};
+  if (const std::optional<int> producer = find_uses(graph)[expected.tensor].producer) {
     mismatch.producer = model_operator(graph.operators[*producer]);
   }
   return mismatch;
+}
+
+// Counts a band's wrong elements into `mismatch`, which the first one begins.
+void count_wrong_elements(const Graph& graph, const Band& expected, std::span<const uint8_t> actual,
+                          std::optional<Mismatch>& mismatch) {
+  if (std::ranges::equal(actual, expected.bytes)) return;
+  const int size = size_of(graph.tensors[expected.tensor].type);
+  int64_t last = -1;
+  for (int64_t at = 0; at < std::ssize(actual); ++at) {
+    if (actual[at] == expected.bytes[at] || at / size == last) continue;
+    last = at / size;
+    if (!mismatch) mismatch = mismatch_at(graph, expected, actual, last);
+    ++mismatch->wrong_elements;
+  }
 }
 
 // What `scratchpad` has for each of the probe's bytes, in the probe's order.
@@ -76,26 +81,15 @@ std::vector<T> gather(const Probe& probe, std::span<const T> scratchpad) {
   return items;
 }
 
-// Calls visit(offset in the tensor, index in `bytes`) for each byte of a piece that is wrong.
-template <typename Visit>
-void for_each_wrong_byte(const Probe& probe, const Bytes& bytes, const Value& expected,
-                         const Visit& visit) {
-  int64_t index = 0;
-  for_each_span(probe, [&](int64_t offset, int64_t /*address*/, int64_t length) {
-    for (const int64_t end = offset + length; offset < end; ++offset, ++index) {
-      if (bytes.data()[index] != expected.bytes.data()[offset]) visit(offset, index);
-    }
-  });
-}
-
-// The least and the greatest offset in the tensor that a probe shows.
-std::pair<int64_t, int64_t> extent_of(const Probe& probe) {
-  std::pair<int64_t, int64_t> extent{probe.offset, probe.offset};
-  for (const Probe::Loop& loop : probe.loops) {
-    const int64_t reach = int64_t{loop.count - 1} * loop.tensor_stride;
-    (reach < 0 ? extent.first : extent.second) += reach;
+// The probe that finds the same piece in what `gather` returns, in place of the scratchpad.
+Probe within_gathered(Probe probe) {
+  probe.address = 0;
+  int32_t stride = 1;
+  for (auto loop = probe.loops.rbegin(); loop != probe.loops.rend(); ++loop) {
+    loop->scratchpad_stride = stride;
+    stride *= loop->count;
   }
-  return extent;
+  return probe;
 }
 
 Writer writer_of(const Program& program, const Recording& recording, const Probe& probe,
@@ -123,20 +117,21 @@ Comparer::Comparer(const Expectation& expectation) : expectation_(expectation) {
 
 void Comparer::see_piece(const Piece& piece) {
   if (!is_evidence(piece)) return;
+  if (!spool_) spool_.emplace();
+  const Interval extent = extent_of(piece.probe);
   WrongPiece& wrong = wrong_pieces_.emplace_back(
-      WrongPiece{piece.probe, Bytes(gather(piece.probe, piece.scratchpad)), true, {}});
+      WrongPiece{piece.probe, extent, spool_->put(gather(piece.probe, piece.scratchpad)), {}, {}});
   // Cycles take eight times the room of their bytes, and only the first wrong byte's is wanted.
-  const auto [least, greatest] = extent_of(piece.probe);
-  first_wrong_byte_by_ = std::min(first_wrong_byte_by_, greatest);
-  if (!piece.write_cycles.empty() && least <= first_wrong_byte_by_) {
+  first_wrong_byte_by_ = std::min(first_wrong_byte_by_, extent.end - 1);
+  if (!piece.write_cycles.empty() && extent.begin <= first_wrong_byte_by_) {
     wrong.write_cycles = gather(piece.probe, piece.write_cycles);
   }
 }
 
 void Comparer::see_whole(TensorId id, const Value& value) {
-  const Probe probe = probe_of_whole(id, value);
+  const Probe probe = probe_of_whole(id, value.type, value.shape);
   if (!is_evidence({probe, value.bytes.as<uint8_t>()})) return;
-  wrong_pieces_.push_back({probe, value.bytes, false, {}});
+  wrong_pieces_.push_back({probe, extent_of(probe), std::nullopt, value.bytes, {}});
 }
 
 bool Comparer::is_evidence(const Piece& piece) {
@@ -152,6 +147,7 @@ bool Comparer::is_evidence(const Piece& piece) {
     first_wrong_position_ = position;
     first_wrong_byte_by_ = std::numeric_limits<int64_t>::max();
     wrong_pieces_.clear();
+    spool_.reset();
   }
   return true;
 }
@@ -170,45 +166,59 @@ Verdict Comparer::judge(const Program& program, const Execution& execution) cons
     }
   }
 
-  if (!wrong_pieces_.empty()) {
-    const Value expected = expectation_.recompute(wrong_pieces_.front().probe.model_index);
-    comparison.mismatch = first_wrong_element(expected);
-    verdict.writer = find_writer(program, execution.recording, expected, *comparison.mismatch);
-  }
+  if (!wrong_pieces_.empty()) examine(program, execution.recording, verdict);
   // The outputs are judged as the user gets them, whatever the program says of its tensors.
   SYSTOLIX_CHECK(execution.outputs.size() == graph.outputs.size());
   for (size_t k = 0; k < graph.outputs.size() && !comparison.mismatch; ++k) {
     const TensorId id = graph.outputs[k].tensor;
     const Value& output = execution.outputs[k];
     check_fits(graph, id, output.type, output.shape);
-    comparison.mismatch =
-        find_mismatch(graph, id, expectation_.outputs()[k], output.bytes.as<uint8_t>());
+    count_wrong_elements(graph, {id, 0, expectation_.outputs()[k].bytes.as<uint8_t>()},
+                         output.bytes.as<uint8_t>(), comparison.mismatch);
   }
   return verdict;
 }
 
-Mismatch Comparer::first_wrong_element(const Value& expected) const {
-  std::vector<uint8_t> actual(expected.bytes.begin(), expected.bytes.end());
-  for (const WrongPiece& piece : wrong_pieces_) {
-    for_each_wrong_byte(piece.probe, piece.bytes, expected, [&](int64_t offset, int64_t index) {
-      actual[offset] = piece.bytes.data()[index];
-    });
-  }
+template <typename Visit>
+void Comparer::for_each_wrong_byte(const WrongPiece& piece, const Band& expected,
+                                   const Visit& visit) const {
+  if (!piece.extent.overlaps(expected.interval())) return;
+  const Bytes bytes = piece.in_spool ? Bytes(spool_->get(*piece.in_spool)) : piece.whole;
+  const auto compare = [&](int64_t offset, int64_t index, int64_t length) {
+    for (const int64_t end = offset + length; offset < end; ++offset, ++index) {
+      const uint8_t byte = bytes.data()[index];
+      if (byte != expected.bytes[offset - expected.offset]) visit(offset, index, byte);
+    }
+  };
+  for_each_span_within(expected.interval(), within_gathered(piece.probe), compare);
+}
+
+void Comparer::examine(const Program& program, const Recording& recording, Verdict& verdict) const {
+  const Graph& graph = expectation_.graph();
   const TensorId id = wrong_pieces_.front().probe.model_index;
-  std::optional<Mismatch> mismatch = find_mismatch(expectation_.graph(), id, expected, actual);
+  std::optional<Mismatch>& mismatch = verdict.comparison.mismatch;
+  expectation_.recompute(id, [&](const Band& expected) {
+    std::vector<uint8_t> actual(expected.bytes.begin(), expected.bytes.end());
+    for (const WrongPiece& piece : wrong_pieces_) {
+      for_each_wrong_byte(piece, expected, [&](int64_t offset, int64_t /*index*/, uint8_t byte) {
+        actual[offset - expected.offset] = byte;
+      });
+    }
+    count_wrong_elements(graph, expected, actual, mismatch);
+    if (!mismatch || mismatch->byte < expected.offset) return;
+    const auto element =
+        expected.bytes.subspan(mismatch->byte - expected.offset, size_of(graph.tensors[id].type));
+    verdict.writer = find_writer(program, recording, {id, mismatch->byte, element});
+  });
   if (!mismatch) fail_internal("the reference gave two results for tensor {}", id);
-  return std::move(*mismatch);
 }
 
 std::optional<Writer> Comparer::find_writer(const Program& program, const Recording& recording,
-                                            const Value& expected, const Mismatch& mismatch) const {
-  const int size = size_of(expected.type);
+                                            const Band& element) const {
   for (const WrongPiece& piece : wrong_pieces_) {
-    if (!piece.was_on_chip) continue;
+    if (!piece.in_spool) continue;
     std::optional<int64_t> found;
-    for_each_wrong_byte(piece.probe, piece.bytes, expected, [&](int64_t offset, int64_t index) {
-      if (offset / size == mismatch.byte / size) found = index;
-    });
+    for_each_wrong_byte(piece, element, [&](int64_t, int64_t index, uint8_t) { found = index; });
     if (!found) continue;
     const auto& cycles = piece.write_cycles;
     return writer_of(program, recording, piece.probe,

@@ -9,6 +9,7 @@
 
 #include "sim/session/session.h"
 #include "verify/expectation.h"
+#include "verify/spool.h"
 
 namespace systolix {
 
@@ -46,7 +47,8 @@ struct Verdict {
 };
 
 // Watches one run, and checks each piece as it comes. It keeps only the wrong pieces of the wrong
-// tensor that comes first in the model. Bytes that the engine never has are passed over.
+// tensor that comes first in the model, and those in a file. Bytes that the engine never has are
+// passed over.
 class Comparer : public TensorWatcher {
  public:
   explicit Comparer(const Expectation& expectation);
@@ -65,22 +67,30 @@ class Comparer : public TensorWatcher {
 
   struct WrongPiece {
     Probe probe;
-    Bytes bytes;  // in the probe's order
-    bool was_on_chip = false;
+    Interval extent;                    // of the probe
+    std::optional<Interval> in_spool;   // the bytes of a piece from the chip, in the probe's order
+    Bytes whole;                        // or else those of a tensor from external memory
     std::vector<int64_t> write_cycles;  // parallel to the bytes, or empty
   };
 
   // Whether the piece is wrong, and no earlier tensor is. Forgets the pieces of any later one.
   bool is_evidence(const Piece& piece);
-  Mismatch first_wrong_element(const Value& expected) const;
+
+  // Calls visit(offset in the tensor, index in the piece, byte) for each wrong byte within a band.
+  template <typename Visit>
+  void for_each_wrong_byte(const WrongPiece& piece, const Band& expected, const Visit& visit) const;
+
+  // Both are about the tensor of the wrong pieces.
+  void examine(const Program& program, const Recording& recording, Verdict& verdict) const;
   std::optional<Writer> find_writer(const Program& program, const Recording& recording,
-                                    const Value& expected, const Mismatch& mismatch) const;
+                                    const Band& element) const;
 
   const Expectation& expectation_;
   std::map<TensorId, Result> results_;
   int first_wrong_position_ = std::numeric_limits<int>::max();
   int64_t first_wrong_byte_by_ = std::numeric_limits<int64_t>::max();  // at this offset or before
   std::vector<WrongPiece> wrong_pieces_;
+  std::optional<Spool> spool_;
 };
 
 }  // namespace systolix

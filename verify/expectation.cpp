@@ -1,9 +1,7 @@
 #include "verify/expectation.h"
 
-#include <algorithm>
-#include <string>
-
-#include "runtime/reference.h"
+#include "runtime/ports.h"
+#include "verify/spans.h"
 
 namespace systolix {
 namespace {
@@ -24,60 +22,82 @@ Probe within_tensor(Probe probe) {
   return probe;
 }
 
-// Hashes in blocks of a fixed size, so that the result does not depend on how the bytes lie, and a
-// large piece needs no large copy. Each block begins with the digest of those before it.
-size_t digest_of(const Piece& piece) {
-  constexpr int64_t kBlockBytes = 1 << 16;
-  const auto* source = reinterpret_cast<const char*>(piece.scratchpad.data());
-  const std::hash<std::string> hash;
-  std::string block;
-  for_each_span(piece.probe, [&](int64_t /*offset*/, int64_t address, int64_t length) {
-    for (const int64_t end = address + length; address < end;) {
-      const int64_t taken = std::min(end - address, kBlockBytes - std::ssize(block));
-      block.append(source + address, taken);
-      address += taken;
-      if (std::ssize(block) == kBlockBytes) block = std::to_string(hash(block));
-    }
-  });
-  return hash(block);
+// SplitMix64's finalizer. It is one to one, and each bit of x changes about half of the result's.
+uint64_t scramble(uint64_t x) {
+  x = (x ^ (x >> 30)) * 0xBF58476D1CE4E5B9;
+  x = (x ^ (x >> 27)) * 0x94D049BB133111EB;
+  return x ^ (x >> 31);
 }
+
+// A digest is a sum with a term for each byte and its offset in the tensor. So a piece's digest is
+// the sum of its parts', however it is cut, and one wrong byte always changes it.
+uint64_t digest_of(int64_t offset, std::span<const uint8_t> bytes) {
+  uint64_t sum = 0;
+  for (const uint8_t byte : bytes) sum += scramble(static_cast<uint64_t>(offset++) << 8 | byte);
+  return sum;
+}
+
+// A piece whose digest grows with each band that it meets.
+struct Tally {
+  Probe probe;
+  Interval extent;
+  uint64_t& digest;
+
+  void add(const Band& band) const {
+    if (!extent.overlaps(band.interval())) return;
+    for_each_span_within(band.interval(), probe, [&](int64_t offset, int64_t, int64_t length) {
+      digest += digest_of(offset, band.bytes.subspan(offset - band.offset, length));
+    });
+  }
+};
 
 }  // namespace
 
-Probe probe_of_whole(TensorId id, const Value& value) {
+Probe probe_of_whole(TensorId id, DataType type, const Shape& shape) {
   return {.model_index = id,
-          .type = value.type,
-          .shape = value.shape,
-          .loops = {{static_cast<int32_t>(value.bytes.size()), 1, 1}}};
+          .type = type,
+          .shape = shape,
+          .loops = {{static_cast<int32_t>(element_count(shape) * size_of(type)), 1, 1}}};
 }
 
-Expectation::Expectation(const Graph& graph, const Program& program, std::span<const Value> inputs)
-    : graph_(graph), inputs_(inputs) {
-  std::map<TensorId, std::vector<const Probe*>> probes;
-  for (const Segment* segment : program.segments()) {
-    for (const Probe& probe : segment->probes) probes[probe.model_index].push_back(&probe);
+Expectation::Expectation(const Graph& graph, const Program& program, std::span<const Value> inputs,
+                         int64_t band_bytes)
+    : graph_(graph),
+      inputs_(as_sample(tensors_at(graph, graph.inputs), inputs)),
+      band_bytes_(band_bytes) {
+  std::map<TensorId, std::vector<Tally>> tallies;
+  const auto expect = [&](const Probe& probe) {
+    const auto [entry, is_new] = digests_.try_emplace(place_of(probe), 0);
+    if (!is_new) return;
+    tallies[probe.model_index].push_back({within_tensor(probe), extent_of(probe), entry->second});
+  };
+  for (const Operator& op : graph.operators) {
+    for (const TensorId id : op.outputs) {
+      expect(probe_of_whole(id, graph.tensors[id].type, graph.tensors[id].shape));
+    }
   }
-  outputs_ = run_reference(graph, inputs, [&](const Operator&, TensorId id, const Value& value) {
-    const auto expect = [&](const Probe& probe) {
-      // A probe of a larger tensor, as in another model's program, would read beyond this one.
-      if (element_count(probe.shape) * size_of(probe.type) > std::ssize(value.bytes)) return;
-      digests_[place_of(probe)] = digest_of({within_tensor(probe), value.bytes.as<uint8_t>()});
-    };
-    expect(probe_of_whole(id, value));
-    for (const Probe* probe : probes[id]) expect(*probe);
-  });
+  for (const Segment* segment : program.segments()) {
+    for (const Probe& probe : segment->probes) expect(probe);
+  }
+  const auto add_band = [&](const Band& band) {
+    for (const Tally& tally : tallies[band.tensor]) tally.add(band);
+  };
+  outputs_ = evaluate_in_bands(graph, inputs_, add_band, band_bytes);
 }
 
 bool Expectation::matches(const Piece& piece) const {
-  return digest_of(piece) == digests_.at(place_of(piece.probe));
+  uint64_t digest = 0;
+  for_each_span(piece.probe, [&](int64_t offset, int64_t address, int64_t length) {
+    digest += digest_of(offset, piece.scratchpad.subspan(address, length));
+  });
+  return digest == digests_.at(place_of(piece.probe));
 }
 
-Value Expectation::recompute(TensorId id) const {
-  Value result;
-  run_reference(graph_, inputs_, [&](const Operator&, TensorId computed, const Value& value) {
-    if (computed == id) result = value;
-  });
-  return result;
+void Expectation::recompute(TensorId id, const BandObserver& observe) const {
+  const auto observe_wanted = [&](const Band& band) {
+    if (band.tensor == id) observe(band);
+  };
+  evaluate_in_bands(graph_, inputs_, observe_wanted, band_bytes_);
 }
 
 }  // namespace systolix

@@ -3,6 +3,7 @@
 #include "api/systolix.h"
 #include "frontend/synthetic/synthetic.h"
 #include "tests/support/test.h"
+#include "verify/random/graph.h"
 
 namespace systolix {
 namespace {
@@ -19,11 +20,14 @@ layers:
 // Stands between an engine and a comparer, and inverts chosen bytes of what passes.
 class Spoiler : public TensorWatcher {
  public:
+  explicit Spoiler(int64_t band_bytes) : expectation_(graph, program, inputs, band_bytes) {}
+
   Graph graph = read_layer_list(kLayers, "layers");
   Program program = compile(graph, load_target("tiny"));
   std::vector<Value> inputs = random_inputs(graph, 0);
   std::multimap<TensorId, int64_t> on_chip;
   std::multimap<TensorId, int64_t> in_memory;
+  std::optional<TensorId> wholly_wrong;  // on chip
   std::optional<Writer> first_spoiled;
 
   TensorId result_of(int op) const { return graph.operators.at(op).outputs[0]; }
@@ -33,6 +37,9 @@ class Spoiler : public TensorWatcher {
 
   void see_piece(const Piece& piece) override {
     std::vector<uint8_t> scratchpad(piece.scratchpad.begin(), piece.scratchpad.end());
+    if (wholly_wrong == piece.probe.model_index) {
+      for (uint8_t& byte : scratchpad) byte ^= 0xFF;
+    }
     for (const auto& [id, byte] : on_chip) {
       if (id != piece.probe.model_index) continue;
       for_each_span(piece.probe, [&, wanted = byte](int64_t offset, int64_t start, int64_t length) {
@@ -56,16 +63,19 @@ class Spoiler : public TensorWatcher {
   }
 
  private:
-  Expectation expectation_{graph, program, inputs};
+  Expectation expectation_;
   Comparer comparer_{expectation_};
 };
 
 constexpr int64_t byte_at(int y, int x, int channel) { return (y * 40 + x) * 16 + channel; }
 
+// Runs the test with whole tensors, and with bands of one row and of several.
+int64_t any_band_bytes() { return GENERATE(kBandBytes, 1, 2000); }
+
 }  // namespace
 
 TEST_CASE("a right run has every tensor compared, and no mismatch", "[verify]") {
-  Spoiler spoiler;
+  Spoiler spoiler(any_band_bytes());
   REQUIRE(spoiler.program.segments()[0]->probes.size() > 6);
   const Comparison comparison = spoiler.judge(spoiler.run(Engine::kIsa)).comparison;
   CHECK(comparison.compared == 3);
@@ -75,7 +85,7 @@ TEST_CASE("a right run has every tensor compared, and no mismatch", "[verify]") 
 
 TEST_CASE("the earliest wrong tensor of the model is named, and not the first to go wrong",
           "[verify]") {
-  Spoiler spoiler;
+  Spoiler spoiler(any_band_bytes());
   spoiler.on_chip = {{spoiler.result_of(1), 0},
                      {spoiler.result_of(0), byte_at(39, 39, 15)},
                      {spoiler.result_of(0), byte_at(30, 4, 5)}};
@@ -88,7 +98,7 @@ TEST_CASE("the earliest wrong tensor of the model is named, and not the first to
 
 TEST_CASE("the instruction and cycle that wrote the first wrong element are named", "[rtl]") {
   const Engine engine = GENERATE(Engine::kIsa, Engine::kRtl);
-  Spoiler spoiler;
+  Spoiler spoiler(any_band_bytes());
   spoiler.on_chip = {{spoiler.result_of(1), byte_at(20, 4, 5)},
                      {spoiler.result_of(1), byte_at(39, 0, 0)}};
   const Execution execution = spoiler.run(engine);
@@ -105,7 +115,7 @@ TEST_CASE("the instruction and cycle that wrote the first wrong element are name
 }
 
 TEST_CASE("an element that is wrong only in external memory has no writer", "[verify]") {
-  Spoiler spoiler;
+  Spoiler spoiler(any_band_bytes());
   spoiler.in_memory = {{spoiler.result_of(2), 7}};
   spoiler.on_chip = {{spoiler.result_of(2), 8}};
   const Verdict verdict = spoiler.judge(spoiler.run(Engine::kIsa));
@@ -113,8 +123,16 @@ TEST_CASE("an element that is wrong only in external memory has no writer", "[ve
   CHECK_FALSE(verdict.writer);
 }
 
+TEST_CASE("each element of a wholly wrong tensor is counted once", "[verify]") {
+  Spoiler spoiler(any_band_bytes());
+  spoiler.wholly_wrong = spoiler.result_of(0);
+  const Mismatch mismatch = spoiler.judge(spoiler.run(Engine::kIsa)).comparison.mismatch.value();
+  CHECK(mismatch.element == Shape{0, 0, 0, 0});
+  CHECK(mismatch.wrong_elements == 40 * 40 * 16);
+}
+
 TEST_CASE("outputs are judged as the user gets them", "[verify]") {
-  Spoiler spoiler;
+  Spoiler spoiler(any_band_bytes());
   Execution execution = spoiler.run(Engine::kIsa);
   Bytes& output = execution.outputs[0].bytes;
   output = Bytes(std::vector<int8_t>(output.size(), 99));
@@ -127,12 +145,29 @@ TEST_CASE("any one wrong bit of a large tensor is noticed", "[verify]") {
   const std::vector<Value> inputs = random_inputs(graph, 0);
   const Expectation expectation(graph, compile(graph, load_target()), inputs);
   const Value& right = expectation.outputs()[0];
-  const Probe whole = probe_of_whole(graph.outputs[0].tensor, right);
+  const Probe whole = probe_of_whole(graph.outputs[0].tensor, right.type, right.shape);
   std::vector<uint8_t> bytes(right.bytes.begin(), right.bytes.end());
   CHECK(expectation.matches({whole, bytes}));
   const size_t at = GENERATE(0, 65'535, 65'536, 159'999);
   bytes.at(at) ^= 1;
   CHECK_FALSE(expectation.matches({whole, bytes}));
+  // Nor does a digest overlook right bytes in the wrong order.
+  bytes.assign(right.bytes.begin(), right.bytes.end());
+  std::ranges::reverse(bytes);
+  CHECK_FALSE(expectation.matches({whole, bytes}));
+}
+
+TEST_CASE("random graphs match digests that were taken in bands", "[verify]") {
+  for (uint32_t seed = 0; seed < 100; ++seed) {
+    CAPTURE(seed);
+    const Graph graph = random_graph(seed);
+    const Program program = compile(graph, load_target("tiny"));
+    const std::vector<Value> inputs = random_inputs(graph, seed);
+    const Expectation expectation(graph, program, inputs, 1 + seed * 3);
+    Comparer comparer(expectation);
+    const Execution execution = Session(program, Engine::kIsa).watch(inputs, comparer);
+    CHECK_FALSE(comparer.judge(program, execution).comparison.mismatch);
+  }
 }
 
 }  // namespace systolix

@@ -36,6 +36,20 @@ TEST_CASE("verify on isa needs under three times the memory of run", "[verify]")
   CHECK(model.peak_of("verify --engine isa") < 3 * model.peak_of("run --engine isa -o out"));
 }
 
+TEST_CASE("verify does not hold a wide tensor that run keeps on chip", "[verify]") {
+  const Shell shell;
+  const std::string text = R"(
+input: [1, 768, 1024, 1]
+layers:
+  - {type: conv, filters: 64, kernel: 1}
+  - {type: conv, filters: 1, kernel: 1}
+)";
+  write_file(shell / "wide.yaml", text);
+  write_npy(shell / "wide.npy", random_inputs(read_layer_list(text, "wide.yaml"), 0)[0]);
+  const std::string arguments = " wide.yaml --input wide.npy --engine isa";
+  CHECK(shell.peak_kib_of("verify" + arguments) < 3 * shell.peak_kib_of("run -o out" + arguments));
+}
+
 TEST_CASE("verify on the RTL needs under three times the memory of run", "[verify][rtl]") {
   const DeepModel model(128);
   // Builds the simulator if need be, whose compiler would count towards a peak.
