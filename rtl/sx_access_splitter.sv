@@ -48,7 +48,8 @@ module sx_access_splitter
     assign used = access_i.valid && (second_word ? last[LANE_BITS] : !first[LANE_BITS]);
     assign pair = pair_t'(access_i.address >> (LANE_BITS + 1)) +
         pair_t'(half == 0 && second_word);
-    assign bank[half] = BANKS'(used) << pair[INDEX_BITS+:BANK_BITS];
+    // Not `used << pair`: an idle port's address is unknown, and so would that shift be.
+    assign bank[half] = used ? BANKS'(1) << pair[INDEX_BITS+:BANK_BITS] : '0;
 
     always_ff @(posedge clk_i) begin
       bank_o[half] <= bank[half];

@@ -4,6 +4,9 @@
 //     value = base + sums                    convolve, depthwise
 //     value = base + left * right            every other operation
 //
+// `left` is the step's operand and `right` its scalar. A multiply takes the stored value for
+// `right`, and a square takes it for both.
+//
 // The base is the stored value, the bias or zero. An operation that replaces the accumulator, such
 // as a maximum whose operand wins, has a base of zero.
 //
@@ -209,7 +212,8 @@ module sx_accumulators
       if (result_i && !starts_pass_i) begin
         control_is_steady_within_a_pass : assert ($stable({step_i.op, step_i.init, step_i.finish}));
       end
-      // A program breaks this if it continues too soon from a depthwise that left few sums.
+      // A program breaks this if a depthwise leaves fewer than five sums, and the next instruction
+      // starts with `init` `keep` before that one has finished.
       if (result_q[READ] && keeps_q[READ]) begin
         read_never_overtakes_a_write : assert (!is_under_way(index_q));
       end

@@ -191,7 +191,7 @@ module sx_array
   always @(posedge clk_i) begin
     if (!rst_i) begin
       rows_load_in_order :
-      assert ($onehot0(weight_row_i) && ((weight_row_i >> 1) & ~$past(weight_row_i)) == '0);
+      assert ($onehot0(weight_row_i) && weight_row_i[ROWS-1:1] == $past(weight_row_i[ROWS-2:0]));
       if (step_i.swap) swap_finds_a_new_tile : assert (loaded_q && !weight_row_i[0]);
       if (step_i.swap && step_i.depthwise) begin
         depthwise_pass_has_a_depthwise_tile : assert (loaded_depthwise_q);

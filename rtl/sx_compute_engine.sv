@@ -49,7 +49,7 @@ module sx_compute_engine
   // The cycle in which a pass's first step reaches each place, counted from the pass's start.
   localparam int AT_CONTROL = STREAMER_CONTROL_LATENCY;  // its control leaves the streamer
   localparam int AT_OPERANDS = STREAMER_READ_LATENCY + SCRATCHPAD_LATENCY + PADDER_LATENCY;
-  localparam int AT_SUMS = AT_OPERANDS + CELL_LATENCY + ROWS;  // the array's
+  localparam int AT_SUMS = AT_OPERANDS + CELL_LATENCY + ROWS;  // its sums leave the array
   localparam int AT_ACCUMULATORS = AT_SUMS - ACCUMULATOR_SUMS_DUE;
   localparam int AT_VECTOR_LANES = AT_ACCUMULATORS + ACCUMULATOR_OPERANDS_DUE;
   localparam int AT_OUTPUT = AT_ACCUMULATORS + ACCUMULATOR_LATENCY;

@@ -13,6 +13,10 @@ module sx_fifo #(
     output logic [    BITS-1:0] head_o,
     output logic [INDEX_BITS:0] count_o
 );
+  if (DEPTH != 2 ** INDEX_BITS) begin : g_check_depth
+    $error("DEPTH must be a power of two, since the pointers wrap by overflowing");
+  end
+
   logic [BITS-1:0] entries[DEPTH];
   logic [INDEX_BITS-1:0] write_d, write_q, read_d, read_q;
   logic [INDEX_BITS:0] count_d, count_q;

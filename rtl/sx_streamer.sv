@@ -33,6 +33,11 @@ module sx_streamer
     output output_step_t output_o
 );
   localparam int CONTROL_DELAY = STREAMER_CONTROL_LATENCY - STREAMER_READ_LATENCY;
+  localparam int SHARE_STAGES = 2;  // that sum_o spends on an interpolation's factor
+
+  if (CONTROL_DELAY != SHARE_STAGES) begin : g_check_latency
+    $error("STREAMER_CONTROL_LATENCY in sx_pkg is not this pipeline's");
+  end
 
   typedef logic [FRACTION_BITS-1:0] fraction_t;
   typedef logic [FRACTION_BITS:0] share_t;  // a neighbour's weight along one axis, from 0 to 1

@@ -126,7 +126,7 @@ module sx_weight_loader
       };
 
   always_ff @(posedge clk_i) begin
-    weight_row_o <= ROWS'(arrived.weights) << index;
+    weight_row_o <= arrived.weights ? ROWS'(1) << index : '0;
     depthwise_o  <= depthwise;
   end
 
@@ -141,6 +141,7 @@ module sx_weight_loader
   always @(posedge clk_i) begin
     if (!rst_i) begin
       if (prepare_i) loads_do_not_overlap : assert (ready_o);
+      // A program breaks this if its set_table asks for biases too.
       slot_reads_one_kind_of_row : assert ($onehot0(in_slot_q));
       if (last_row_o) last_slot_reads_a_row : assert (read_o);
     end

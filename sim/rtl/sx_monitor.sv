@@ -30,7 +30,8 @@ module sx_monitor
     input logic    [    STREAMS-1:0] released,
     input events_t                   events
 );
-  localparam int WEIGHTS = 0, COMPUTES = 2;  // streams
+  // Streams. They are numbered again here, since RTL that a user exported earlier has no such names.
+  localparam int WEIGHTS = 0, COMPUTES = 2;
 
   function automatic void report_write(int port, access_t access, logic [511:0] data);
     sx_report_write(port, int'(signed'(access.address)), int'(access.first_lane),

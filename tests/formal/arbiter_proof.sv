@@ -50,7 +50,7 @@ module arbiter_proof
   for (genvar i = 0; i < REQUESTERS; i++) begin : g_requester
     assign bursts[i] = offers_i[i];
 
-    // What the splitter's proof shows.
+    // The splitter's proof shows this. For the instruction queues, only simulation checks it.
     burst_lies_in_one_block :
     assume property (@(posedge clk_i) bursts[i].last >= bursts[i].offset[PAGE_BITS-1:0] &&
         (bursts[i].last ^ bursts[i].offset[PAGE_BITS-1:0]) >> BURST_BITS == '0);
@@ -105,17 +105,24 @@ module arbiter_proof
   end
 
   logic [31:0] bus_offset;  // in the region
-  logic [32:0] bus_end;
+  logic [32:0] bus_end, region_end;
   logic both_could_go;
 
   assign bus_offset = address.addr - {issued_q.base, PAGE_BITS'(0)};
   assign bus_end = 33'(bus_offset) + ((33'(address.len) + 1'b1) << LANE_BITS);
+  assign region_end = 33'({issued_q.base, PAGE_BITS'(0)}) + 33'(issued_q.size);
   assign both_could_go = request_i[WEIGHT_REQUESTER] && request_i[TRANSFER_REQUESTER] &&
       !reads_full_i && !writes_full_i;
 
   bus_stays_in_the_region :
   assert property (@(posedge clk_i) disable iff (rst_i)
       ar_valid || aw_valid -> bus_end <= issued_q.size);
+
+  // So the above holds for absolute addresses too, if the region ends within 4 GiB.
+  bus_address_does_not_wrap :
+  assert property (@(posedge clk_i) disable iff (rst_i)
+      (ar_valid || aw_valid) && region_end <= 33'h1_0000_0000 ->
+      address.addr[31:PAGE_BITS] >= issued_q.base);
 
   bus_carries_the_granted_burst :
   assert property (@(posedge clk_i) disable iff (rst_i) ar_valid || aw_valid ->

@@ -60,6 +60,9 @@ module burst_splitter_proof
   assert property (@(posedge clk_i) disable iff (rst_i)
       offer -> first <= last && last - first < BURST_BYTES);
 
+  burst_lies_in_one_block :
+  assert property (@(posedge clk_i) disable iff (rst_i) offer -> (first ^ last) >> BURST_BITS == 0);
+
   burst_stays_in_its_run :
   assert property (@(posedge clk_i) disable iff (rst_i)
       offer -> {next_q[32], last} <= run_last_q);

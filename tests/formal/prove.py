@@ -89,6 +89,7 @@ BLOCKS = {
         [
             Fault("[BURST_BITS-1:0]) - 1'b1", "[BURST_BITS-1:0])", "burst_stays_in_its_run"),
             Fault(": IN_BLOCK);", ": '0);", "burst_is_short_and_stays_in_its_page"),
+            Fault(": IN_BLOCK);", ": '1);", "burst_lies_in_one_block"),
         ],
     ),
     "arbiter": Block(

@@ -35,9 +35,6 @@ EQUIVALENT = {
     "if (value <= 10'(lowest)) return lowest;": "at the bound, both ways give the bound",
     "weights_q  <= unsigned'({high_q, 16'b0}) + 25'(low_q);": "no operand of the sum is widened",
     "address: '1,": "only a transfer's burst has an address",
-    "if (rst_i) valid_q <= '1;": (
-        "the stray writes end before a run's first load, and the scratchpad starts undefined"
-    ),
 }
 
 
