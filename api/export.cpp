@@ -15,7 +15,8 @@ ExportReport write_export(const char* kind, std::vector<OutputFile> files,
   for (const OutputFile& file : files) report.files.push_back(file.path);
   Outputs outputs{.folders = {{folder.path, kind, std::move(files), folder.edits()}},
                   .files_read = folder.files_read};
-  // An export of another kind is in the way, since each has a README.md. If forced, all of it goes.
+  // An export of another kind is in the way, since each has a README.md. If forced, its files go,
+  // but for those that were edited and need not be replaced.
   for (const std::string other : {"rtl", "c", "testbench"}) {
     if (folder.force && other != kind) outputs.folders.push_back({folder.path, other, {}});
   }

@@ -27,7 +27,8 @@ Paths files_read(const SynthOptions& options) {
 void check_folder(const SynthOptions& options) {
   OutputFolder folder{options.folder.path, kJob, {}, options.folder.edits()};
   add_sources(folder.files, rtl_sources(options.rtl), "rtl");
-  check_outputs({.folders = {folder}, .files_read = files_read(options)});
+  const OutputFolder failure{failure_folder(options.folder), kJob, {}};
+  check_outputs({.folders = {folder, failure}, .files_read = files_read(options)});
 }
 
 std::vector<OutputFile> files_in(const fs::path& work) {
@@ -48,12 +49,18 @@ void keep_results(const fs::path& work, const SynthOptions& options) {
   if (is_directory(failure_folder(folder), ignored)) fs::remove(failure_folder(folder), ignored);
 }
 
+// Throws nothing of its own, which would hide why the run failed.
 void keep_failure(const fs::path& work, const SynthOptions& options) {
   const fs::path folder = failure_folder(options.folder);
   if (folder.empty()) return;
-  write_outputs({.folders = {{folder, kJob, files_in(work), options.folder.edits()}},
-                 .files_read = files_read(options)});
-  if (options.notify) options.notify(fmt::format("this run's files are in '{}'", folder.string()));
+  std::string note = fmt::format("this run's files are in '{}'", folder.string());
+  try {
+    write_outputs({.folders = {{folder, kJob, files_in(work), options.folder.edits()}},
+                   .files_read = files_read(options)});
+  } catch (const UserError& error) {
+    note = fmt::format("this run's files are not kept: {}", error.what());
+  }
+  if (options.notify) options.notify(note);
 }
 
 }  // namespace

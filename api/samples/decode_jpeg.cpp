@@ -15,9 +15,24 @@
 namespace systolix {
 namespace {
 
+// Some cameras leave a few bytes, or any amount of padding, after the pixels. More than that means
+// that damage has put the decoder out of step, so that it ended early.
+bool skipped_pixels(const jpeg_decompress_struct& jpeg, const uint8_t* file) {
+  constexpr int kMostStrayBytes = 8;
+  if (jpeg.input_scan_number == 0) return false;
+  const uint8_t* end = jpeg.src->next_input_byte;
+  const uint8_t* start = end - std::min<ptrdiff_t>(jpeg.err->msg_parm.i[0], end - file);
+  const auto is_data = [](uint8_t byte) { return byte != 0 && byte != UINT8_MAX; };
+  return std::count_if(start, end, is_data) > kMostStrayBytes;
+}
+
 // libjpeg warns, and goes on, both where it makes up lost pixels and in these cases.
-constexpr int kHarmlessWarnings[] = {JWRN_ADOBE_XFORM, JWRN_EXTRANEOUS_DATA, JWRN_JFIF_MAJOR,
-                                     JWRN_NOT_SEQUENTIAL};
+bool is_harmless(const jpeg_decompress_struct& jpeg, const uint8_t* file) {
+  const int warning = jpeg.err->msg_code;
+  if (warning == JWRN_EXTRANEOUS_DATA) return !skipped_pixels(jpeg, file);
+  return warning == JWRN_ADOBE_XFORM || warning == JWRN_JFIF_MAJOR ||
+         warning == JWRN_NOT_SEQUENTIAL;
+}
 
 // As Adobe's programs write them, and so all others, 0 is full ink and 255 is none.
 void cmyk_to_rgba(std::vector<uint8_t>& pixels) {
@@ -36,7 +51,8 @@ class JpegDecoder {
     errors_.error_exit = stop;
     errors_.emit_message = [](j_common_ptr jpeg, int level) {
       const bool is_warning = level < 0;
-      if (is_warning && std::ranges::count(kHarmlessWarnings, jpeg->err->msg_code) == 0) stop(jpeg);
+      const auto& self = *static_cast<JpegDecoder*>(jpeg->client_data);
+      if (is_warning && !is_harmless(self.jpeg_, self.file_)) stop(jpeg);
     };
   }
   JpegDecoder(const JpegDecoder&) = delete;
@@ -44,6 +60,7 @@ class JpegDecoder {
   ~JpegDecoder() { jpeg_destroy_decompress(&jpeg_); }
 
   StoredImage decode(std::span<const uint8_t> file, int channels) {
+    file_ = file.data();
     checked([&] {
       jpeg_create_decompress(&jpeg_);
       jpeg_mem_src(&jpeg_, file.data(), file.size());
@@ -115,6 +132,7 @@ class JpegDecoder {
     return false;
   }
 
+  const uint8_t* file_ = nullptr;
   jpeg_decompress_struct jpeg_{};
   jpeg_error_mgr errors_{};
   std::jmp_buf on_error_{};

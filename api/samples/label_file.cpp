@@ -105,6 +105,32 @@ std::optional<NumberColumn> read_column(const Lines& lines, int column, bool is_
   return NumberColumn{std::move(entries), column == 0, is_delimited};
 }
 
+// What is between the double quotes of a cell, where "" stands for one.
+std::optional<std::string> unquoted(std::string_view cell) {
+  if (cell.size() < 2 || cell.front() != '"' || cell.back() != '"') return std::nullopt;
+  std::string text;
+  for (size_t at = 1; at + 1 < cell.size(); ++at) {
+    if (cell[at] == '"' && (++at + 1 == cell.size() || cell[at] != '"')) return std::nullopt;
+    text += cell[at];
+  }
+  return text;
+}
+
+// The one form that is never in doubt: each line is INDEX,"LABEL".
+std::optional<NumberColumn> read_quoted(const Lines& lines) {
+  std::vector<Entry> entries;
+  for (const std::string_view line : lines) {
+    const size_t comma = line.find(',');
+    const std::optional<int32_t> index = parse_index(line.substr(0, comma));
+    const std::optional<std::string> label = unquoted(line.substr(comma + 1));
+    if (!index || !label) return std::nullopt;
+    entries.push_back({*index, *label});
+  }
+  if (entries.empty()) return std::nullopt;
+  std::ranges::stable_sort(entries, {}, &Entry::number);
+  return NumberColumn{std::move(entries), true, true};
+}
+
 // {0: 'cat'}, {"0": "cat"}, {"0": ["n02121620", "cat"]} or {"cat": 0}, which are all YAML too.
 NumberColumn read_dict(const std::string& text, const std::string& file) try {
   const auto is_quoted = [](const YAML::Node& node) { return node.Tag() == "!"; };
@@ -146,6 +172,7 @@ LabelFile read_label_file(const std::string& file) {
       text.find(':') != std::string::npos) {
     return {{}, {read_dict(text, file)}};
   }
+  if (std::optional<NumberColumn> column = read_quoted(labels.lines)) return {{}, {*column}};
   for (const bool is_delimited : {true, false}) {
     for (const int column : kColumns) {
       if (auto numbers = read_column(labels.lines, column, is_delimited)) {

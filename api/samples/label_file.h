@@ -27,7 +27,7 @@ struct NumberColumn {
 // A label may hold a number, as "5 euros" does. So a file can have several readings, among which
 // Labels chooses by the size of the model's output.
 struct LabelFile {
-  std::vector<std::string> lines;     // each as one label; none for a dict
+  std::vector<std::string> lines;     // each as one label; none if the indices are certain
   std::vector<NumberColumn> columns;  // from left to right, the delimited ones first
 };
 

@@ -48,6 +48,11 @@ const NumberColumn* find_index(const LabelFile& contents, int64_t classes,
   const NumberColumn* index = nullptr;
   for (const NumberColumn& column : contents.columns) {
     if (!fits(column, classes) || (!column.is_delimited && column.lowest() > 0)) continue;
+    if (!column.is_delimited && std::ssize(contents.lines) == classes &&
+        std::ssize(column.entries) < classes) {
+      fail("bad-labels", "'{}' could have a title and indices, or a label on each line; {}", file,
+           kWayOut);
+    }
     if (index == nullptr) index = &column;
     constexpr auto kLine = &NumberColumn::Entry::line;
     if (column.is_delimited == index->is_delimited &&

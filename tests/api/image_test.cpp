@@ -218,6 +218,8 @@ TEST_CASE("a JPEG file that has lost pixels is refused, though it ends as it sho
     for (const std::string& file : {whole, whole + "more", body + std::string(20, 0) + end}) {
       CHECK(pixels_of(file, {1, 1, 3}) == grey);
     }
+    // What a decoder that has lost step leaves unread.
+    CHECK_THAT(image_error(body + std::string(40, 'x') + end), contains("damaged"));
     for (size_t size = body.find("\xff\xda"); size < body.size(); ++size) {
       CAPTURE(size);
       CHECK_THAT(image_error(body.substr(0, size) + end),

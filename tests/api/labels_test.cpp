@@ -85,6 +85,10 @@ TEST_CASE("labels that can be read in two ways are refused, and the way out work
                  contains("INDEX,\"LABEL\""));
   CHECK_THAT(refusal("1,c,2\n2,a,0\n3,b,1"), contains("two columns"));
   CHECK(labels_of("0,\"2 wheeler\"\n1,\"1 cycle\"", 2) == Names{"2 wheeler", "1 cycle"});
+  CHECK_THAT(refusal("cat\n0 others\n2 wheeler"), contains("a title and indices, or a label"));
+  CHECK(labels_of("0,\"2\"\n1,\"0\"\n2,\"1\"") == Names{"2", "0", "1"});
+  CHECK(labels_of("1,\"glass\"\n0,\"glass\"", 2) == Names{"glass", "glass"});
+  CHECK(labels_of("0,\"12\"\" pizza\"\n1,\"\"\"\"", 2) == Names{"12\" pizza", "\""});
   CHECK(labels_of("0,\"c,1\"\n1,\"a,0\"", 2) == Names{"c,1", "a,0"});
 }
 

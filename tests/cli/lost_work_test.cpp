@@ -101,6 +101,10 @@ TEST_CASE("synth keeps earlier results, and files that are edited while it runs"
   CHECK_THAT(synth(R"(echo mine >"$TOP/out/synth.ys")").err, contains("synth.ys' has changed"));
   CHECK(read_text_file(shell / "out/synth.ys") == "mine\n");
   CHECK(fs::exists(shell / "out/failed/stat.json"));
+
+  fs::remove(shell / "out/synth.ys");
+  append(shell / "out/failed/synth.ys", "# mine\n");
+  CHECK_THAT(synth("false").err, contains("yosys failed") && contains("files are not kept"));
 }
 
 TEST_CASE("a failed export leaves the earlier one whole", "[cli]") {

@@ -16,6 +16,8 @@ function(add_fuzzer name)
 endfunction()
 
 add_fuzzer(assembly fuzz_trust)
+add_fuzzer(image systolix_api)
+add_fuzzer(labels systolix_api)
 add_fuzzer(layers fuzz_trust)
 add_fuzzer(model fuzz_trust)
 add_fuzzer(npy systolix_runtime)

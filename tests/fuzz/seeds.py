@@ -8,6 +8,7 @@ import math
 import struct
 import subprocess
 import sys
+import zlib
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -79,8 +80,42 @@ def topologies() -> Iterator[bytes]:
     yield b'Title\r\nLayer;M;N;K\r\n# comment\r\n"a;b";4;"3";2\r\n'
 
 
+def images() -> Iterator[bytes]:
+    """The least that each format needs: for JPEG, one grey block with one code in each table."""
+
+    def chunk(kind: bytes, data: bytes) -> bytes:
+        checksum = struct.pack(">I", zlib.crc32(kind + data))
+        return struct.pack(">I", len(data)) + kind + data + checksum
+
+    def segment(marker: int, data: bytes) -> bytes:
+        return struct.pack(">BBH", 0xFF, marker, len(data) + 2) + data
+
+    exif = b"MM\0*" + struct.pack(">IHHHIHHI", 8, 1, 0x112, 3, 1, 6, 0, 0)
+    png = chunk(b"IHDR", struct.pack(">IIBBBBB", 2, 1, 8, 3, 0, 0, 0)) + chunk(b"PLTE", bytes(6))
+    png += chunk(b"eXIf", exif) + chunk(b"IDAT", zlib.compress(b"\0\0\1")) + chunk(b"IEND", b"")
+    yield b"\x89PNG\r\n\x1a\n" + png
+
+    jpeg = segment(0xE1, b"Exif\0\0" + exif) + segment(0xDB, b"\0" + b"\1" * 64)
+    jpeg += segment(0xC0, struct.pack(">BHHBBBB", 8, 8, 8, 1, 1, 0x11, 0))
+    jpeg += b"".join(segment(0xC4, bytes([table, 1]) + bytes(16)) for table in (0x00, 0x10))
+    yield b"\xff\xd8" + jpeg + segment(0xDA, b"\1\1\0\0\x3f\0") + b"\x3f\xff\xd9"
+
+    for bits, colours in ((1, 2), (8, 3), (24, 0), (32, 0)):
+        start = 54 + 4 * colours
+        header = struct.pack(
+            "<IIIIiiHHIIiiII", start + 8, 0, start, 40, 2, 1, 1, bits, 0, 8, 0, 0, colours, 0
+        )
+        yield b"BM" + header + bytes(4 * colours + 8)
+
+
+def labels() -> Iterator[bytes]:
+    yield from (b"a\nb\n2 c", b"id;name\r\n2;c\r\n0;a", b'0,"a""b"\n2,"c"', b"{0: 'a', 2: [b, c]}")
+
+
 SEEDS = {
     "assembly": listings,
+    "image": images,
+    "labels": labels,
     "layers": layer_lists,
     "model": models,
     "npy": arrays,
