@@ -128,6 +128,7 @@ class Emitter {
       for (size_t operand = 0; operand < layer.inputs.size(); ++operand) {
         sources.push_back(fetch(position, operand, layer.input_box(operand, chunk)));
       }
+      sink_.set_sources(sources);
       for (const Nest& nest : layer.nests(chunk, sources, destination, target_))
         sink_.compute(nest, layer);
     });

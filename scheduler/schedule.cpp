@@ -6,7 +6,9 @@
 #include "scheduler/planning/planner.h"
 
 namespace systolix {
+namespace {
 
+// When each buffer needs its home. Time counts the cascades and the host's turns.
 std::vector<Interval> external_lives(const Graph& graph, const Schedule& schedule) {
   const Network& network = schedule.network;
   std::vector<Interval> lives(network.buffers.size());
@@ -40,8 +42,6 @@ std::vector<Interval> external_lives(const Graph& graph, const Schedule& schedul
   }
   return lives;
 }
-
-namespace {
 
 // Scratch buffers share memory where their lives allow. The others lie side by side.
 void assign_homes(const Graph& graph, Schedule& schedule) {

@@ -1,6 +1,7 @@
 // From a graph and a target to the order, the place and the size of all work.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "core/program/program.h"
@@ -24,9 +25,6 @@ struct Schedule {
 // Plans each segment, and gives the buffers their homes. `network` was lowered from `graph`.
 Schedule make_schedule(const Graph& graph, Network network, const Target& target);
 
-// When each buffer needs its home. Time counts the cascades and the host's turns.
-std::vector<Interval> external_lives(const Graph& graph, const Schedule& schedule);
-
 // Receives a segment's transfers and loop nests, in an order that is right if each finishes before
 // the next starts. The backend lets them overlap.
 class OperationSink {
@@ -39,6 +37,9 @@ class OperationSink {
   // The nests between these two compute `outputs`. `layer` is an index into Network::layers.
   virtual void begin_chunk(int64_t layer, const Placed& outputs) = 0;
   virtual void end_chunk(const Layer& layer, const Placed& outputs) = 0;
+
+  // Where the nests that follow find their layer's inputs.
+  virtual void set_sources(std::span<const Placed> /*sources*/) {}
 
   virtual void transfer(const isa::Transfer& transfer) = 0;
   virtual void set_table(const Layer& layer) = 0;

@@ -11,13 +11,14 @@ namespace systolix {
 void verify(const Network& network);
 
 // Each layer is in one cascade, and its cuts cover its outputs and taps. Each operand is where its
-// slot says. Whatever is alive together does not overlap, on chip or in external memory. A stripe
-// reads only rows that have been made, and that their rolling buffer still holds.
+// slot says, and each chunk's part of it fits there. Whatever is alive together does not overlap,
+// on chip or in external memory. A stripe reads only rows that have been made, and that their
+// rolling buffer still holds, having moved them if it had to.
 void verify(const Schedule& schedule, const Graph& graph, const Hardware& hardware);
 
 // Transfers stay inside the scratchpad and their regions. Nests fit the lanes and the accumulators,
-// find the sums and the table that they need, and write as many results as their chunk has, inside
-// it. Chunks add up to their layers.
+// find the sums and the table that they need, read inside their chunk's inputs, and write as many
+// results as their chunk has, inside it. Chunks add up to their layers.
 void verify(const Operations& operations);
 
 // The part of that which concerns one nest alone.

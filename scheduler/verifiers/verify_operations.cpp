@@ -12,6 +12,10 @@ int64_t result_bytes(const Nest& nest) {
          (nest.groups * nest.count_x * nest.lanes - tails * (nest.lanes - nest.tail_lanes));
 }
 
+Interval bytes_of(const Placed& part) {
+  return reach_of(part.address, counts_of(part.box), part.stride);
+}
+
 class Verifier final : public OperationSink {
  public:
   // `made` counts the output bytes of each layer.
@@ -23,7 +27,7 @@ class Verifier final : public OperationSink {
 
   void begin_chunk(int64_t layer, const Placed& outputs) override {
     layer_ = layer;
-    chunk_ = reach_of(outputs.address, counts_of(outputs.box), outputs.stride);
+    chunk_ = bytes_of(outputs);
     chunk_results_ = 0;
     SYSTOLIX_CHECK(scratchpad_.contains(chunk_), "a chunk of layer {} lies outside the scratchpad",
                    layer);
@@ -37,6 +41,13 @@ class Verifier final : public OperationSink {
     has_sums_ = false;
   }
 
+  void set_sources(std::span<const Placed> sources) override {
+    sources_.clear();
+    for (const Placed& source : sources) {
+      if (volume(counts_of(source.box)) > 0) sources_.push_back(bytes_of(source));
+    }
+  }
+
   void transfer(const isa::Transfer& transfer) override {
     const Interval region{0, schedule_.region_bytes[static_cast<size_t>(transfer.region)]};
     SYSTOLIX_CHECK(scratchpad_.contains(scratchpad_footprint(transfer)) &&
@@ -48,7 +59,7 @@ class Verifier final : public OperationSink {
   void set_table(const Layer& layer) override { table_ = layer.stage.table; }
 
   void compute(const Nest& nest, const Layer& layer) override {
-    verify_nest(nest, chunk_);
+    verify_nest(nest, sources_, chunk_);
     const bool keeps = nest.init == isa::Init::kKeep;
     SYSTOLIX_CHECK(has_sums_ || !keeps, "a nest of layer {} goes on with sums that none began",
                    layer_);
@@ -61,16 +72,24 @@ class Verifier final : public OperationSink {
   }
 
   void move_rows(const Nest& nest, const Layer& /*writer*/) override {
-    verify_nest(nest, scratchpad_);
+    verify_nest(nest, {&scratchpad_, 1}, scratchpad_);
   }
 
  private:
-  void verify_nest(const Nest& nest, Interval destination) const {
+  void verify_nest(const Nest& nest, std::span<const Interval> sources,
+                   Interval destination) const {
     verify(nest, hardware_);
     emit_instructions(nest, hardware_, [&](const isa::Compute& instruction, const WeightRecipe&) {
       const Interval written = write_footprint(instruction);
       SYSTOLIX_CHECK(written.empty() || destination.contains(written),
                      "a nest of layer {} writes outside its chunk", layer_);
+      // A step reads a whole vector, of which only the first byte need be wanted.
+      const Interval read = read_footprint(instruction, hardware_);
+      const auto holds_read = [&](Interval source) {
+        return Interval{source.begin, source.end + hardware_.width() - 1}.contains(read);
+      };
+      SYSTOLIX_CHECK(read.empty() || std::ranges::any_of(sources, holds_read),
+                     "a nest of layer {} reads outside its inputs", layer_);
     });
   }
 
@@ -79,7 +98,8 @@ class Verifier final : public OperationSink {
   Interval scratchpad_;
   std::vector<int64_t>& made_;
   int64_t layer_ = 0;
-  Interval chunk_;  // its outputs, in the scratchpad
+  Interval chunk_;                 // its outputs, in the scratchpad
+  std::vector<Interval> sources_;  // its inputs
   int64_t chunk_results_ = 0;
   bool has_sums_ = false;  // in the accumulators
   std::optional<LookupTable> table_;

@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "core/support/error.h"
+#include "scheduler/planning/staging.h"
 #include "scheduler/verifiers/verifiers.h"
 
 namespace systolix {
@@ -17,7 +19,8 @@ struct Claim {
 
 // That the claims lie inside the memory, and that those alive together are apart.
 void verify_claims(std::vector<Claim> claims, int64_t memory_bytes, std::string_view memory) {
-  std::erase_if(claims, [](const Claim& claim) { return claim.bytes.empty(); });
+  std::erase_if(claims,
+                [](const Claim& claim) { return claim.bytes.empty() || claim.life.empty(); });
   std::ranges::stable_sort(claims, {}, [](const Claim& claim) { return claim.life.begin; });
   std::map<int64_t, const Claim*> latest;  // by their ends; they do not overlap
   for (const Claim& claim : claims) {
@@ -45,11 +48,47 @@ bool covers(const Cuts& cuts, const Extent& extent) {
   });
 }
 
+// Extends a life, which may be empty so far, over a time.
+void extend(Interval& life, Interval time) {
+  life = life.empty() ? time
+                      : Interval{std::min(life.begin, time.begin), std::max(life.end, time.end)};
+}
+
+// The planner has functions for lives too. The verifier uses none, or it would share their faults.
+std::vector<Interval> lives_in_layers(const Network& network) {
+  std::vector<Interval> lives;
+  for (const auto& [writers, readers] : find_users(network)) {
+    Interval& life = lives.emplace_back();
+    for (const int64_t layer : writers) extend(life, {layer, layer + 1});
+    for (const int64_t layer : readers) extend(life, {layer, layer + 1});
+  }
+  return lives;
+}
+
+// The extents that the chunks' parts of an operand have along one axis.
+std::set<int64_t> part_extents(const Layer& layer, size_t operand, const LayerPlan& plan,
+                               int axis) {
+  std::set<int64_t> extents;
+  for (const Span& outputs : plan.outputs[axis]) {
+    if (outputs.count == 0) continue;
+    for (const Span& taps : plan.taps[axis]) {
+      const Span part =
+          operand < layer.inputs.size() ? layer.input_span(operand, axis, outputs, taps) : outputs;
+      extents.insert(part.clipped(layer.operand(operand).extent[axis]).count);
+    }
+  }
+  return extents;
+}
+
 class CascadeVerifier {
  public:
   CascadeVerifier(const Schedule& schedule, const SegmentPlan& segment, const CascadePlan& cascade,
-                  const std::vector<Interval>& lives)
-      : schedule_(schedule), segment_(segment), cascade_(cascade), lives_(lives) {}
+                  const std::vector<Interval>& lives, const Hardware& hardware)
+      : schedule_(schedule),
+        segment_(segment),
+        cascade_(cascade),
+        lives_(lives),
+        hardware_(hardware) {}
 
   // Adds what the cascade takes of the scratchpad to `claims`.
   void run(std::vector<Claim>& claims) const {
@@ -70,6 +109,7 @@ class CascadeVerifier {
     for (int64_t index = layers.begin; layers.size() > 1 && index < layers.end; ++index) {
       for (size_t stripe = 0; stripe < stripe_count(); ++stripe) verify_stripe(index, stripe);
     }
+    for (const Roll& roll : cascade_.rolls) verify_moves(roll);
   }
 
  private:
@@ -115,6 +155,47 @@ class CascadeVerifier {
         (is_input ? cascade_.addresses.loaded : cascade_.addresses.stored) + slot.offset;
     claims.push_back(
         {"a slot of layer", index, {address, address + slot.bytes * slot.copies}, cascade_.layers});
+    SYSTOLIX_CHECK(slot.copies > 0 && slot.bytes >= largest_part(index, operand),
+                   "the slot of layer {} for buffer {} is too small", index, buffer);
+  }
+
+  // The most bytes that any chunk stages of the operand.
+  int64_t largest_part(int64_t index, size_t operand) const {
+    const Layer& each = layer(index);
+    const isa::TransferOp direction =
+        operand < each.inputs.size() ? isa::TransferOp::kLoad : isa::TransferOp::kStore;
+    std::array<std::set<int64_t>, 3> extents;
+    for (const int axis : kAxes) extents[axis] = part_extents(each, operand, plan(index), axis);
+    int64_t largest = 0;
+    for (const int64_t y : extents[kY]) {
+      for (const int64_t x : extents[kX]) {
+        for (const int64_t c : extents[kC]) {
+          const Staging staging(each.operand(operand), {y, x, c}, direction, hardware_);
+          largest = std::max(largest, staging.bytes());
+        }
+      }
+    }
+    return largest;
+  }
+
+  // Where a buffer's first row changes, the rows that have been made from there on must move to its
+  // start. Nothing else may move.
+  void verify_moves(const Roll& roll) const {
+    int64_t old_first = 0;
+    for (size_t stripe = 0; stripe < roll.stripes.size(); ++stripe) {
+      const auto [first, moved] = roll.stripes[stripe];
+      int64_t made = 0;
+      for (int64_t index = cascade_.layers.begin; index < cascade_.layers.end; ++index) {
+        if (layer(index).output.buffer != roll.buffer) continue;
+        made = std::max(made, plan(index).outputs[kY][stripe].begin);
+      }
+      const Span kept{first - old_first,
+                      first == old_first ? 0 : std::max<int64_t>(made - first, 0)};
+      SYSTOLIX_CHECK(first >= old_first && (kept.count == 0 ? moved.count == 0 : moved == kept),
+                     "before stripe {}, rolling buffer {} does not move the rows that it keeps",
+                     stripe, roll.buffer);
+      old_first = first;
+    }
   }
 
   void verify_stripe(int64_t index, size_t stripe) const {
@@ -150,6 +231,7 @@ class CascadeVerifier {
   const SegmentPlan& segment_;
   const CascadePlan& cascade_;
   const std::vector<Interval>& lives_;
+  const Hardware& hardware_;
 };
 
 void verify_segment(const Schedule& schedule, const SegmentPlan& segment, Interval layers,
@@ -161,7 +243,7 @@ void verify_segment(const Schedule& schedule, const SegmentPlan& segment, Interv
                        !cascade.layers.empty() && layers.contains(cascade.layers),
                    "the cascade from layer {} does not follow the one before",
                    cascade.layers.begin);
-    CascadeVerifier(schedule, segment, cascade, lives).run(claims);
+    CascadeVerifier(schedule, segment, cascade, lives, hardware).run(claims);
     cascade_of.resize(cascade.layers.end - layers.begin, cascade.layers);
   }
   SYSTOLIX_CHECK(std::ssize(cascade_of) == layers.size(), "layer {} is in no cascade",
@@ -182,8 +264,41 @@ void verify_segment(const Schedule& schedule, const SegmentPlan& segment, Interv
   verify_claims(std::move(claims), hardware.scratchpad_bytes, "scratchpad");
 }
 
+// From the first to the last cascade or host turn that touches each buffer. A moment is a layer's
+// index plus its turn, which leaves a free moment for each turn of the host.
+std::vector<Interval> lives_with_host(const Schedule& schedule, const Graph& graph) {
+  const Network& network = schedule.network;
+  std::vector<Interval> lives(network.buffers.size());
+  for (const SegmentPlan& segment : schedule.segments) {
+    for (const CascadePlan& cascade : segment.cascades) {
+      const auto [begin, end] = cascade.layers;
+      for (int64_t index = begin; index < end; ++index) {
+        const Layer& layer = *network.layers[index];
+        const Interval time{begin + layer.turn, end + layer.turn};
+        for (const View& input : layer.inputs) extend(lives[input.buffer], time);
+        extend(lives[layer.output.buffer], time);
+      }
+    }
+  }
+  for (int turn = 0; turn < std::ssize(network.operators); ++turn) {
+    if (!is_host_turn(turn)) continue;
+    const auto next_layer = std::ranges::lower_bound(network.layers, turn, {}, &Layer::turn);
+    const int64_t now = next_layer - network.layers.begin() + turn;
+    for (const int index : network.operators[turn]) {
+      const Operator& op = graph.operators[index];
+      for (const std::vector<TensorId>* tensors : {&op.inputs, &op.outputs}) {
+        for (const TensorId id : *tensors) {
+          if (const auto buffer = network.tensor_buffers[id])
+            extend(lives[*buffer], {now, now + 1});
+        }
+      }
+    }
+  }
+  return lives;
+}
+
 void verify_homes(const Schedule& schedule, const Graph& graph) {
-  const std::vector<Interval> lives = external_lives(graph, schedule);
+  const std::vector<Interval> lives = lives_with_host(schedule, graph);
   std::map<isa::Region, std::vector<Claim>> claims;
   for (int64_t id = 0; id < std::ssize(lives); ++id) {
     const Buffer& buffer = schedule.network.buffers[id];
@@ -206,7 +321,7 @@ void verify(const Schedule& schedule, const Graph& graph, const Hardware& hardwa
   SYSTOLIX_CHECK(schedule.segments.size() == segments.size() &&
                      schedule.homes.size() == schedule.network.buffers.size(),
                  "the schedule does not have the network's segments and buffers");
-  const std::vector<Interval> lives = buffer_lives(schedule.network);
+  const std::vector<Interval> lives = lives_in_layers(schedule.network);
   for (size_t i = 0; i < segments.size(); ++i) {
     verify_segment(schedule, schedule.segments[i], segments[i], lives, hardware);
   }

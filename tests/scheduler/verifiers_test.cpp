@@ -50,6 +50,55 @@ pool takes=maximum
   write buffer=4 extent=12,12,4
 )";
 
+// Buffers 1 to 3 have homes in the scratch region, and 3 takes over that of 1.
+constexpr std::string_view kSharedHomes = R"(
+buffer id=0 bytes=64 region=inputs exposed
+buffer id=1 bytes=64 exposed
+buffer id=2 bytes=64 exposed
+buffer id=3 bytes=64 exposed
+pool takes=maximum
+  read buffer=0 extent=4,4,4
+  write buffer=1 extent=4,4,4
+pool takes=maximum
+  read buffer=1 extent=4,4,4
+  write buffer=2 extent=4,4,4
+pool takes=maximum
+  read buffer=2 extent=4,4,4
+  write buffer=3 extent=4,4,4
+)";
+
+// A layer whose nests have a fault.
+class FaultyLayer final : public Layer {
+ public:
+  FaultyLayer(std::unique_ptr<Layer> sound, void (*plant)(Nest&))
+      : sound_(std::move(sound)), plant_(plant) {
+    inputs = sound_->inputs;
+    output = sound_->output;
+    stage = sound_->stage;
+  }
+
+  std::string_view mapping() const override { return sound_->mapping(); }
+  bool fits_views() const override { return sound_->fits_views(); }
+  Span input_span(size_t operand, int axis, Span outputs, Span tap_span) const override {
+    return sound_->input_span(operand, axis, outputs, tap_span);
+  }
+  std::vector<Nest> nests(const Chunk& chunk, std::span<const Placed> sources,
+                          const Placed& destination, const Target& target) const override {
+    std::vector<Nest> nests = sound_->nests(chunk, sources, destination, target);
+    plant_(nests.front());
+    return nests;
+  }
+
+ private:
+  std::unique_ptr<Layer> sound_;
+  void (*plant_)(Nest&);
+};
+
+void plant_in_last_layer(Schedule& schedule, void (*plant)(Nest&)) {
+  std::unique_ptr<Layer>& layer = schedule.network.layers.back();
+  layer = std::make_unique<FaultyLayer>(std::move(layer), plant);
+}
+
 template <typename Ir>
 using Faults = std::vector<std::pair<std::string, void (*)(Ir&)>>;
 
@@ -66,6 +115,14 @@ void check_faults(const std::function<Ir()>& make, const std::function<void(cons
 }
 
 CascadePlan& first_cascade(Schedule& schedule) { return schedule.segments[0].cascades[0]; }
+
+Span& first_move(Schedule& schedule) {
+  std::vector<Roll::Stripe>& stripes = first_cascade(schedule).rolls[0].stripes;
+  const auto moves =
+      std::ranges::find_if(stripes, [](const Roll::Stripe& each) { return each.moved.count > 0; });
+  REQUIRE(moves != stripes.end());
+  return moves->moved;
+}
 
 }  // namespace
 
@@ -101,6 +158,18 @@ TEST_CASE("the verifier of plans finds each kind of fault", "[scheduler]") {
       {{"the network's segments", [](Schedule& s) { s.segments.clear(); }},
        {"is in no cascade", [](Schedule& s) { s.segments[0].cascades.pop_back(); }},
        {"does not follow", [](Schedule& s) { std::ranges::reverse(s.segments[0].cascades); }},
+       {"lacks a plan", [](Schedule& s) { first_cascade(s).plans.pop_back(); }},
+       {"lacks a slot", [](Schedule& s) { first_cascade(s).plans[0].slots.pop_back(); }},
+       {"buffer 0 is too small",
+        [](Schedule& s) { first_cascade(s).plans[0].slots[0].bytes /= 2; }},
+       {"buffer 4 is too small",
+        [](Schedule& s) { s.segments[0].cascades.back().plans[0].slots[1].bytes /= 2; }},
+       {"does not move the rows", [](Schedule& s) { --first_move(s).count; }},
+       {"does not move the rows", [](Schedule& s) { --first_move(s).begin; }},
+       {"does not move the rows",
+        [](Schedule& s) {
+          first_cascade(s).rolls[0].stripes[0].moved = {1, 1};
+        }},
        {"do not cover it", [](Schedule& s) { --first_cascade(s).plans[0].taps[kC][0].count; }},
        {"not cut into the stripes",
         [](Schedule& s) {
@@ -125,7 +194,26 @@ TEST_CASE("the verifier of plans finds each kind of fault", "[scheduler]") {
           first_cascade(s).addresses.loaded = first_cascade(s).addresses.rolling;
         }},
        {"outside the scratchpad", [](Schedule& s) { s.segments[0].residents[3] = 1 << 20; }},
+       {"buffer 5 is exposed, but has no home",
+        [](Schedule& s) {
+          s.network.buffers[s.network.add_buffer(1)].is_exposed = true;
+          s.homes.emplace_back();
+        }},
        {"outside the outputs region", [](Schedule& s) { s.homes[4] = 64; }}});
+}
+
+TEST_CASE("homes overlap only if no layer and no host step needs both", "[scheduler]") {
+  const Target target = load_target("tiny");
+  Graph graph;
+  graph.operators.emplace_back().inputs = {0};
+  check_faults<Schedule>(
+      [&] { return schedule_of(kSharedHomes, target); },
+      [&](const Schedule& s) { verify(s, graph, target.hardware); },
+      {{"buffer 2 overlaps buffer 1 in the scratch", [](Schedule& s) { s.homes[2] = s.homes[1]; }},
+       {"buffer 3 overlaps buffer 1 in the scratch", [](Schedule& s) {
+          s.network.operators = {{}, {}, {0}};  // the host reads buffer 1 after all the layers
+          s.network.tensor_buffers = {1};
+        }}});
 }
 
 TEST_CASE("the verifier of operations finds each kind of fault", "[scheduler]") {
@@ -137,6 +225,23 @@ TEST_CASE("the verifier of operations finds each kind of fault", "[scheduler]") 
       },
       {{"a chunk of layer 2 lies outside", [](Schedule& s) { s.segments[0].residents[3] = -1; }},
        {"a store of layer 3 lies outside", [](Schedule& s) { s.homes[4] = 64; }},
+       {"writes outside its chunk",
+        [](Schedule& s) { plant_in_last_layer(s, [](Nest& nest) { --nest.destination; }); }},
+       {"reads outside its inputs",
+        [](Schedule& s) { plant_in_last_layer(s, [](Nest& nest) { --nest.sweeps[0].source; }); }},
+       {"reads outside its inputs",
+        [](Schedule& s) {
+          plant_in_last_layer(s, [](Nest& nest) { nest.sweeps[0].source += 4; });
+        }},
+       {"its layer's table",
+        [](Schedule& s) { plant_in_last_layer(s, [](Nest& nest) { nest.finish.lookup = true; }); }},
+       {"sums that none began",
+        [](Schedule& s) {
+          plant_in_last_layer(s, [](Nest& nest) {
+            nest.init = isa::Init::kKeep;
+            nest.count_y = 1;  // so that the accumulators could hold them
+          });
+        }},
        {"but its chunks make 0", [](Schedule& s) { s.segments[0].cascades.pop_back(); }},
        {"but its nests write 0",
         [](Schedule& s) { s.segments[0].cascades.back().plans[0].taps[kY].clear(); }}});
