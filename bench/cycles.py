@@ -17,10 +17,10 @@ RECORD = Path(__file__).with_name("cycles.tsv")
 TOLERANCE = 1.01
 
 
-def limit(model: Model, macs: int, multipliers: int, bytes_per_cycle: int) -> int:
+def limit(model: Model, macs: int, multipliers: int, bus_rate: int) -> int:
     """Every multiplier busy, or every weight fetched once, whichever takes longer."""
     weights = {op["inputs"][1]: math.prod(shapes[1]) for op, shapes in model.products()}
-    return math.ceil(max(macs / multipliers, sum(weights.values()) / bytes_per_cycle))
+    return math.ceil(max(macs / multipliers, sum(weights.values()) / bus_rate))
 
 
 def measure_row(model: Model, options: argparse.Namespace, recorded_peer: str) -> dict[str, str]:
@@ -31,7 +31,7 @@ def measure_row(model: Model, options: argparse.Namespace, recorded_peer: str) -
     peer = str(peers.vela_cycles(model) or "") if options.vela else recorded_peer
     target = estimate["target"]
     multipliers = target["array"]["rows"] * target["array"]["columns"]
-    least = limit(model, estimate["macs"], multipliers, target["memory"]["bytes_per_cycle"])
+    least = limit(model, estimate["macs"], multipliers, estimate["bus_rate"])
     return {"model": model.name, "cycles": str(cycles), "limit": str(least), "ethos_u": peer}
 
 
@@ -48,11 +48,11 @@ def print_table(models: list[Model], rows: list[dict[str, str]]) -> None:
         depthwise = "yes" if model.has_depthwise_layers else "no"
         ours = f"{int(row['cycles']):,} | {int(row['limit']):,}"
         print(f"| `{model.name}` | {depthwise} | {ours} | {peer} |")
-    groups = {"yes": gains[True], "no": gains[False], "either": gains[True] + gains[False]}
-    for depthwise, group in groups.items():
-        if group:
-            mean = statistics.geometric_mean(group)
-            print(f"| Geometric mean of {len(group)} | {depthwise} | | | | {mean:.2f} |")
+    kinds = {"yes": gains[True], "no": gains[False], "either": gains[True] + gains[False]}
+    for depthwise, ratios in kinds.items():
+        if ratios:
+            mean = statistics.geometric_mean(ratios)
+            print(f"| Geometric mean of {len(ratios)} | {depthwise} | | | | {mean:.2f} |")
 
 
 def main() -> None:

@@ -95,7 +95,7 @@ Substitutions substitutions_for(const Program& program) {
           {"DATA_WORD", fmt::to_string(bases[1] / target.hardware.bus_bytes)},
           {"REGION_BASES", fmt::format("{}", fmt::join(bases, ", "))},
           {"REGION_SIZES", fmt::format("{}", fmt::join(sizes, ", "))},
-          {"BYTES_PER_CYCLE", fmt::to_string(target.memory.bytes_per_cycle)},
+          {"BYTES_PER_CYCLE", fmt::to_string(bus_rate(target))},
           {"LATENCY", fmt::to_string(target.memory.latency_cycles)},
           {"IDENTITY", fmt::to_string(target.hardware.identity())},
           {"CYCLE_LIMIT", fmt::to_string(cycle_limit)},

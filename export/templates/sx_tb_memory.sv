@@ -5,7 +5,7 @@ module sx_tb_memory
 #(
     parameter int BUS_BYTES = 16,
     parameter int WORDS = 1,
-    parameter int BYTES_PER_CYCLE = 16,
+    parameter int BYTES_PER_CYCLE = 16,  // at most BUS_BYTES
     parameter int LATENCY = 32
 ) (
     input  logic                   aclk,
@@ -29,7 +29,7 @@ module sx_tb_memory
     output logic                   m_axi_bvalid,
     input  logic                   m_axi_bready
 );
-  localparam longint RATE = BYTES_PER_CYCLE < BUS_BYTES ? 64'(BYTES_PER_CYCLE) : 64'(BUS_BYTES);
+  localparam longint RATE = 64'(BYTES_PER_CYCLE);
 
   typedef struct packed {
     int word;

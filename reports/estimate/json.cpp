@@ -31,6 +31,7 @@ Json estimate_json(const EstimateReport& report) {
   Json json = work_json(report, report.total());
   json.update(cycles_json(report.cycles()));
   json["dram_bytes"] = report.timing.dram_bytes;
+  json["bus_rate"] = bus_rate(program.target);
   json["peak_on_chip_bytes"] = report.profile.peak_on_chip_bytes;
   json["external_bytes"] = report.external_bytes();
   json["region_bytes"] = {{"constants", program.constants.size()},

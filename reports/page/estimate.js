@@ -1,7 +1,6 @@
 // The report of `estimate`.
-const {target, layers} = data;
+const {target, layers, bus_rate: bandwidth} = data;
 const multipliers = target.array.rows * target.array.columns;
-const bandwidth = Math.min(target.memory.bytes_per_cycle, target.axi_bits / 8);
 
 // The key in a split, the colour and the label.
 const causes = [
