@@ -72,6 +72,12 @@ def reshapes(model: Model, count: int) -> list[int]:
     return results
 
 
+def fragments(model: Model, count: int) -> list[int]:
+    """Every other branch ends first, which leaves the scratchpad full of small gaps."""
+    branches = fan_out(model, count)
+    return [convolution(model, x) for x in branches[::2] + branches[1::2]]
+
+
 def rnn(model: Model, count: int) -> list[int]:
     states = [model.input(IMAGE, BYTE)]
     for step in split(model, count):
@@ -93,8 +99,11 @@ FAMILIES: dict[str, Callable[[Model, int], list[int]]] = {
     "outputs": fan_out,
     "reshapes": reshapes,
     "segments": segments,
+    "fragments": fragments,
     "rnn": rnn,
 }
+# Only tensors that stay on chip leave gaps there.
+SETTINGS = {"fragments": ["--set=on_chip_kib=8192"]}
 
 
 def cpu_seconds(*command: str | Path) -> float:
@@ -121,6 +130,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as temporary:
         folder = chosen.keep or Path(temporary)
         for name in chosen.names or FAMILIES:
+            settings = SETTINGS.get(name, [])
             files = [folder / f"{name}_{size}.tflite" for size in sizes]
             for file, size in zip(files, sizes, strict=True):
                 model = Model(name, "int8", 0, for_oracle=False)
@@ -128,7 +138,7 @@ def main() -> None:
             for command, *rest in (["compile", f"--output={temporary}/p.sxb"], ["estimate"]):
                 small, large = (
                     min(
-                        cpu_seconds(chosen.systolix, command, file, *rest)
+                        cpu_seconds(chosen.systolix, command, file, *rest, *settings)
                         for _ in range(chosen.repeats)
                     )
                     for file in files

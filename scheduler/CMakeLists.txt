@@ -28,6 +28,7 @@ add_library(systolix_scheduler
   planning/byte_set.cpp
   planning/cost_model.cpp
   planning/divider.cpp
+  planning/gaps.cpp
   planning/live_residents.cpp
   planning/planner.cpp
   planning/residency.cpp

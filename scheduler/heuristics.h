@@ -1,7 +1,12 @@
 // Every number in the scheduler that is a matter of judgement. None affects what a program
 // computes: they trade its cycles against each other, or against the time that compiling takes.
+//
+// The frontend cannot see this file. Its two such limits stand where they are used, in
+// frontend/passes: kMaxCandidates in form_lookups.cpp, kMaxMatrices in
+// matmul_to_fully_connected.cpp.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 namespace systolix::heuristics {
@@ -21,7 +26,7 @@ constexpr int64_t kLargestRepeatedConstant = 4096;
 
 // A maximum is taken along rows and then along columns if that reads less than this share of the
 // taps. The margin pays for the second layer and its buffer.
-constexpr Ratio kTwoPassMaximumTaps{3, 4};
+constexpr Ratio kTwoLayerMaximumTaps{3, 4};
 
 // gather_rows works in bands, each of which may take this share of the scratchpad. The band can
 // then stay on chip beside the convolution's own operands.
@@ -35,6 +40,12 @@ constexpr Ratio kGatherLeastColumns{1, 2};
 // pipeline drains for each band.
 constexpr Ratio kGatherMargin{9, 8};
 constexpr int64_t kGatherDrainsPerBand = 4;
+
+// An ADD whose weighted sum rounds some tie unlike TFLite is tried again, with its multiplier
+// changed by each of these many units. The unit is a few times the multiplier's last bit, so that
+// each nudge changes it. They grow threefold, so that a few proofs cover a wide range.
+inline constexpr std::array kMultiplierNudges{0, 1, -1, 3, -3, 9, -9, 27, -27, 81, -81};
+constexpr double kNudgeUnit = 0x1p-28;  // of the multiplier
 
 // Passes over the layers.
 
@@ -74,8 +85,12 @@ constexpr int kReorderingLookahead = 16;
 // packed weights larger, and gains less than the one before.
 constexpr int64_t kMostPixelsAcrossGroups = 4;
 
-// Sums that are kept for reuse cover at least this many steps. A shorter instruction cannot hide
-// the fetch of the next one.
+// Sums that are kept for reuse cover this many times the square root of the nest's steps. Covering
+// s of n steps costs s cycles to prepare, and a few for each of n / s instructions. If those few
+// are four, the total is least at s = 2 sqrt(n).
+constexpr double kReusedStepsPerRoot = 2;
+
+// But they cover at least this many. A shorter instruction cannot hide the fetch of the next one.
 constexpr int64_t kLeastReusedSteps = 32;
 
 // Choosing residents and cascades.
@@ -87,6 +102,10 @@ constexpr Ratio kRoomyShare{1, 4};
 // Budgets for residents go down to this share of the scratchpad, and then to none. Smaller ones
 // would free too little room to change a chunk.
 constexpr Ratio kSmallestBudget{1, 16};
+
+// Above each budget that is a power of two, there is one of this size. Powers alone could leave
+// half the room unused, and each further budget is another set of residents to price.
+constexpr Ratio kBudgetBetweenPowers{3, 2};
 
 // The planner's time grows with the square of this. Longer cascades need so many rolling buffers
 // that their stripes become too thin to pay.

@@ -101,7 +101,7 @@ void lower_pool(Builder& builder, const Operator& op) {
   const int64_t rows = output.shape[1];
   const int64_t at_once = rows * window.height.size * window.width.size;
   const int64_t in_two = int64_t{source.shape[1]} * window.width.size + rows * window.height.size;
-  if (kind == Pool::Kind::kMaximum && in_two < heuristics::kTwoPassMaximumTaps.of(at_once)) {
+  if (kind == Pool::Kind::kMaximum && in_two < heuristics::kTwoLayerMaximumTaps.of(at_once)) {
     const Shape shape{output.shape[0], source.shape[1], output.shape[2], output.shape[3]};
     add({{}, std::exchange(window.width, {})}, {builder.temporary(element_count(shape)), shape});
   }

@@ -39,17 +39,27 @@ class Calendar {
   void take(Interval life, Interval bytes) { take(root_, life, bytes); }
 
  private:
-  // Some of a period's taken bytes. Together with those that are taken throughout the longer
-  // periods around it, they leave no byte free below the floor. Sets can interleave, and the floor
-  // saves stepping through the same bytes again and again.
+  // A set of taken bytes, with a floor: an address below which no search need look. Take three
+  // allocations, and a fourth that wants room for the time 0 to 2:
+  //
+  //   bytes 16-24   C C C C     A and C are recorded at the root, whose period is 0 to 4.
+  //   bytes  8-16   B B . .     B is recorded at its child, whose period is 0 to 2.
+  //   bytes  0-8    A A A A
+  //         time    0 1 2 3
+  //
+  // The search steps past A in the root's set, past B in the child's, and past C in the root's
+  // again. With thousands of such allocations, each search would repeat all those steps. So the
+  // child keeps 24 as its floor, the first byte that is free in its own set and in its ancestors'
+  // `throughout` sets, and the next search starts there. The root's floor is 8. Bytes are never
+  // given back, so a floor only rises.
   struct Taken {
     ByteSet bytes;
     int64_t floor = 0;
   };
 
   struct Node {
-    Taken throughout;  // all of the period, and not recorded for a longer one
-    Taken sometime;    // that, and all that is recorded for the period's parts
+    Taken throughout;  // by lives that cover this period, but not its parent's
+    Taken sometime;    // by those, and by lives that cover only a part of this period
   };
 
   struct Position {

@@ -8,8 +8,7 @@
 namespace systolix {
 namespace {
 
-// Visits each run of equally long spans, with that length and their number. Empty spans are
-// skipped.
+// Visits each run of equally long spans that are not empty, with that length and their number.
 template <typename Visit>
 void for_each_length(const std::vector<Span>& spans, const Visit& visit) {
   for (auto first = spans.begin(), end = first; first != spans.end(); first = end) {
@@ -36,7 +35,7 @@ Boxes boxes_of(const Layer& layer, size_t operand, const LayerPlan& plan) {
   for (const int axis : kAxes) {
     const int64_t extent = layer.operand(operand).extent[axis];
     std::optional<Span> first;
-    int64_t total = 0, pieces = 0;
+    int64_t total = 0, parts = 0;
     bool varies = false;
     for (Span span : plan.outputs[axis]) {
       if (span.count == 0) continue;
@@ -50,13 +49,13 @@ Boxes boxes_of(const Layer& layer, size_t operand, const LayerPlan& plan) {
       first = span;
       boxes.largest[axis] = std::max(boxes.largest[axis], span.count);
       total += span.count;
-      ++pieces;
+      ++parts;
     }
-    chunks *= pieces;
+    chunks *= parts;
     if (varies) boxes.changes = chunks;
     if (total > 0) {
       boxes.fullness *=
-          static_cast<double>(total) / static_cast<double>(pieces * boxes.largest[axis]);
+          static_cast<double>(total) / static_cast<double>(parts * boxes.largest[axis]);
     }
   }
   if (is_input && chunk_count(plan.taps) > 1) boxes.changes = chunks * chunk_count(plan.taps);
@@ -143,12 +142,12 @@ CostModel::Traffic CostModel::size_slots(CascadePlan& cascade) const {
   return traffic;
 }
 
-bool CostModel::evaluate(CascadePlan& cascade, const Room& room) {
+bool CostModel::evaluate(CascadePlan& cascade, RoomSurvey& room) {
   const Traffic traffic = size_slots(cascade);
-  const std::optional<Fit> fit = fit_areas(traffic.bytes, room, hardware());
-  if (!fit) return false;
+  const std::optional<Blocked> blocked = room.try_areas(traffic.bytes);
+  if (!blocked) return false;
   cascade.bytes = traffic.bytes;
-  cascade.shares_ports = fit->loads_block || fit->stores_block;
+  cascade.shares_ports = blocked->loads || blocked->stores;
 
   Cost cost;
   for (size_t position = 0; position < cascade.plans.size(); ++position) {
@@ -171,8 +170,8 @@ bool CostModel::evaluate(CascadePlan& cascade, const Room& room) {
   // overlap with computing, unless they need a bank's port that the layers use.
   const int64_t loads = std::max<int64_t>(traffic.loads - traffic.first_loads, 0);
   const int64_t stores = std::max<int64_t>(traffic.stores - traffic.last_store, 0);
-  if (loads > 0 && fit->loads_block) compute += loads + chunks * round_trip;
-  if (stores > 0 && fit->stores_block) compute += stores + chunks * round_trip;
+  if (loads > 0 && blocked->loads) compute += loads + chunks * round_trip;
+  if (stores > 0 && blocked->stores) compute += stores + chunks * round_trip;
   // A slot has two copies, so at most two chunks are on their way from load to store at a time.
   if (loads + stores > 0)
     compute = std::max(compute, (compute + loads + stores + chunks * round_trip) / 2);

@@ -1,5 +1,4 @@
-// The one measure by which the planner compares ways to cut, cascadeings and uses of the
-// scratchpad.
+// The one measure by which the planner compares chunks, cascades and sets of residents.
 #pragma once
 
 #include <map>
@@ -22,9 +21,9 @@ class CostModel {
   const Network& network() const { return network_; }
   const Hardware& hardware() const { return target_.hardware; }
 
-  // Completes a plan that has its cuts, storage and rolls: sizes its buffers, and
-  // estimates its cycles. False if it does not fit.
-  bool evaluate(CascadePlan& cascade, const Room& room);
+  // Completes a plan that has its cuts, storage and rolls: sizes its buffers, and estimates its
+  // cycles. False if it does not fit.
+  bool evaluate(CascadePlan& cascade, RoomSurvey& room);
 
   // No plan for the layer with this index alone can take fewer cycles.
   int64_t least_cycles(size_t index);

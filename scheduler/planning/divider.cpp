@@ -16,15 +16,25 @@ std::optional<Estimate> Divider::search(Interval layers, const std::vector<Buffe
   if (present.bytes() > scratchpad_bytes) return std::nullopt;
   Addresses addresses;
   for (const BufferId buffer : operands) addresses[buffer] = present.address_of(buffer);
-  Room room{{{0, scratchpad_bytes}}};
-  room.take({0, present.bytes()});
+  Room room{Gaps({present.bytes(), scratchpad_bytes})};
   residency_.mark_banks(room, layers, addresses);
+  RoomSurvey survey(room, model_.hardware());
 
-  const auto cascade = search_cascade(layers, addresses, room, residency_, model_);
-  if (!cascade) return std::nullopt;
-  const auto& [loaded, stored, rolling] = cascade->bytes;
-  return Estimate{layers, present.fingerprint(), cascade->cycles,
-                  present.bytes() + loaded + stored + rolling};
+  // Choices of residents often differ only in tensors that the cascade neither uses nor notices.
+  auto found = std::ranges::find_if(searches_, [&](const Search& earlier) {
+    return earlier.layers == layers && earlier.operands == operands &&
+           survey.agrees_with(earlier.trials);
+  });
+  if (found == searches_.end()) {
+    const auto cascade = search_cascade(layers, addresses, survey, residency_, model_);
+    found = searches_.insert(found, {layers, operands, survey.take_trials()});
+    if (cascade) {
+      found->cycles = cascade->cycles;
+      found->bytes = cascade->bytes.loaded + cascade->bytes.stored + cascade->bytes.rolling;
+    }
+  }
+  if (!found->cycles) return std::nullopt;
+  return Estimate{layers, present.fingerprint(), *found->cycles, present.bytes() + found->bytes};
 }
 
 std::optional<Estimate> Divider::estimate_of(Interval layers, const Residents& residents,
@@ -59,7 +69,7 @@ bool Divider::spills_at(int64_t cut, const Residents& residents) const {
     const std::optional<BufferId> buffer = residency_.born_at(layer);
     if (!buffer) continue;
     const Interval& life = residency_.life_of(*buffer);
-    if (life.end > cut && life.size() <= kLongestCascade && !residents.contains(*buffer))
+    if (life.end > cut && life.size() <= kLongestCascade && !is_among(*buffer, residents))
       return true;
   }
   return false;
@@ -90,6 +100,7 @@ Division Divider::divide() {
   Prefixes prefixes{std::vector(choices_.size(), Prefix{0, 0, {}})};
   std::vector<LiveResidents> live(choices_.size(), LiveResidents(residency_));
   for (int64_t end = layers_.begin + 1; end <= layers_.end; ++end) {
+    searches_.clear();
     std::map<uint64_t, Prefix> best;  // choices with the same live residents share one
     for (size_t choice = 0; choice < choices_.size(); ++choice) {
       pass_layer(end - 1, choices_[choice], live[choice]);
@@ -111,15 +122,16 @@ Division Divider::trace_back(const Prefixes& prefixes) const {
     choice = prefix.choice;
     division.cascades.push_back(prefix.last);
     for (const BufferId buffer : residency_.resident_operands(prefix.last.layers, choices_[choice]))
-      division.residents.insert(buffer);
+      division.residents.push_back(buffer);
     end = prefix.last.layers.begin;
   }
   std::ranges::reverse(division.cascades);
+  sort_as_set(division.residents);
   return division;
 }
 
 void Divider::ban(BufferId buffer) {
-  for (Residents& choice : choices_) choice.erase(buffer);
+  for (Residents& choice : choices_) std::erase(choice, buffer);
 }
 
 void Divider::correct(const Estimate& cascade, int64_t cycles) {

@@ -52,6 +52,15 @@ class Divider {
   };
   using Prefixes = std::vector<std::vector<Prefix>>;  // by cut, from the first, and by choice
 
+  // A search that has been made, with all that its result depends on.
+  struct Search {
+    Interval layers;
+    std::vector<BufferId> operands;  // that are resident
+    std::vector<RoomSurvey::Trial> trials;
+    std::optional<int64_t> cycles{};  // nothing if it does not fit
+    int64_t bytes = 0;                // of its areas
+  };
+
   // `live` are the residents that are alive across the cut after the layers, here and below.
   void improve(Prefix& best, int64_t end, size_t choice, LiveResidents& live,
                const Prefixes& prefixes);
@@ -67,6 +76,7 @@ class Divider {
   const Residency& residency_;
   Interval layers_;
   std::vector<Residents> choices_;
+  std::vector<Search> searches_;               // of the cascades that end at the current cut
   std::pmr::monotonic_buffer_resource arena_;  // as in CostModel
   // For each last layer: by first layer and the residents' fingerprint. Nothing if it does not fit.
   using Known = std::pmr::map<std::pair<int64_t, uint64_t>, std::optional<Estimate>>;

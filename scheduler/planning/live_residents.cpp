@@ -2,21 +2,9 @@
 
 #include <algorithm>
 
+#include "scheduler/planning/scramble.h"
+
 namespace systolix {
-namespace {
-
-// Each bit of the result depends on every bit of the id.
-uint64_t scrambled(BufferId buffer) {
-  constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
-  uint64_t bits = buffer + 1;
-  for (int round = 0; round < 3; ++round) {
-    bits *= kGoldenRatio;
-    bits ^= bits >> 32;
-  }
-  return bits;
-}
-
-}  // namespace
 
 size_t LiveResidents::rank_of(BufferId buffer) const {
   const std::vector<BufferId>& candidates = residency_.candidates();

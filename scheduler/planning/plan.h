@@ -1,8 +1,7 @@
 // The planner's decisions for one segment.
 //
 // The layers are divided into cascades. A cascade of one layer runs chunk by chunk. A longer one
-// runs stripe by stripe, and the tensors inside it never exist whole. docs/scheduler.md has an
-// example.
+// runs stripe by stripe, and the tensors inside it never exist whole. See docs/scheduler.md.
 #pragma once
 
 #include <array>

@@ -74,7 +74,9 @@ class SegmentPlanner {
   }
 
  private:
-  // In which residents get their addresses. The first ones pack best.
+  // The order in which residents get their addresses. Each takes the lowest that is free, so those
+  // that go first lie close together, and later ones may leave gaps. kMostCrowdedFirst starts with
+  // the residents of the fullest cascades, which can least afford a gap.
   enum class Order : uint8_t { kLargestFirst, kMostCrowdedFirst };
 
   struct Attempt {
@@ -117,26 +119,26 @@ class SegmentPlanner {
     };
 
     RoomHistory history(hardware_);
-    Room room{{{0, hardware_.scratchpad_bytes}}};
+    Room room{Gaps({0, hardware_.scratchpad_bytes})};
     for (const Estimate& estimate : division.cascades) {
       const Interval layers = estimate.layers;
-      const auto operands = residency_.resident_operands(layers, division.residents);
-      for (const BufferId buffer : operands) {
-        if (bytes_of(buffer).end > hardware_.scratchpad_bytes) return {{}, INT64_MAX, layers};
-        room.take(bytes_of(buffer));
+      std::vector<Interval> dying;
+      for (const BufferId buffer : residency_.resident_operands(layers, division.residents)) {
+        const Interval bytes = bytes_of(buffer);
+        if (bytes.end > hardware_.scratchpad_bytes) return {{}, INT64_MAX, layers};
+        room.free.take(bytes);
+        if (residency_.life_of(buffer).end <= layers.end) dying.push_back(bytes);
       }
       room.read = room.written = 0;
       residency_.mark_banks(room, layers, plan.residents);
 
-      auto cascade = search_cascade(layers, plan.residents, room, residency_, model_);
+      RoomSurvey survey(room, hardware_);
+      auto cascade = search_cascade(layers, plan.residents, survey, residency_, model_);
       if (!cascade) return {{}, INT64_MAX, layers};
-      cascade->addresses = history.place(cascade->bytes, room);
+      cascade->addresses = history.place(cascade->bytes, room, dying);
       attempt.cycles += cascade->cycles;
       plan.cascades.push_back(std::move(*cascade));
-
-      for (const BufferId buffer : operands) {
-        if (residency_.life_of(buffer).end <= layers.end) room.release(bytes_of(buffer));
-      }
+      for (const Interval bytes : dying) room.free.release(bytes);
     }
     return attempt;
   }

@@ -2,11 +2,17 @@
 
 #include <algorithm>
 #include <bit>
+#include <set>
 
 #include "core/support/error.h"
 #include "scheduler/heuristics.h"
 
 namespace systolix {
+
+void sort_as_set(std::vector<BufferId>& buffers) {
+  std::ranges::sort(buffers);
+  buffers.erase(std::unique(buffers.begin(), buffers.end()), buffers.end());
+}
 
 Residency::Residency(const Network& network, const std::vector<Interval>& lives, Interval layers,
                      const Hardware& hardware)
@@ -27,10 +33,11 @@ Residency::Residency(const Network& network, const std::vector<Interval>& lives,
     if (!is_roomy_.back()) last_crowded = layer;
     for (const BufferId buffer : last_used_[layer - layers.begin]) {
       live_bytes -= bytes_of(buffer);
-      if (lives[buffer].begin > last_crowded) always_resident_.insert(buffer);
+      if (lives[buffer].begin > last_crowded) always_resident_.push_back(buffer);
     }
   }
-  std::ranges::sort(candidates_);
+  sort_as_set(candidates_);
+  sort_as_set(always_resident_);
 }
 
 std::optional<BufferId> Residency::born_at(int64_t layer) const {
@@ -46,11 +53,10 @@ std::vector<BufferId> Residency::resident_operands(Interval layers,
     const Layer& layer = *network_.layers[i];
     for (size_t operand = 0; operand < layer.operand_count(); ++operand) {
       const BufferId buffer = layer.operand(operand).buffer;
-      if (!rolls_in(buffer, layers) && residents.contains(buffer)) buffers.push_back(buffer);
+      if (!rolls_in(buffer, layers) && is_among(buffer, residents)) buffers.push_back(buffer);
     }
   }
-  std::ranges::sort(buffers);
-  buffers.erase(std::unique(buffers.begin(), buffers.end()), buffers.end());
+  sort_as_set(buffers);
   return buffers;
 }
 
@@ -67,7 +73,7 @@ void Residency::mark_banks(Room& room, Interval layers, const Addresses& residen
 }
 
 BufferId Residency::most_burdensome(Interval layers, const Residents& residents) const {
-  std::vector<BufferId> alive(residents.begin(), residents.end());
+  std::vector<BufferId> alive = residents;
   std::erase_if(alive, [&](BufferId buffer) { return !lives_[buffer].overlaps(layers); });
   SYSTOLIX_CHECK(!alive.empty(), "layer {} does not fit an empty scratchpad", layers.begin);
   return std::ranges::min(alive, {}, [&](BufferId buffer) { return burden_order(buffer); });
@@ -87,9 +93,10 @@ Residents Residency::within_budget(int64_t budget) const {
     for (const BufferId buffer : last_used_[layer - layers_.begin]) {
       if (alive.erase(burden_order(buffer)) == 0) continue;
       live_bytes -= bytes_of(buffer);
-      residents.insert(buffer);
+      residents.push_back(buffer);
     }
   }
+  sort_as_set(residents);
   return residents;
 }
 
@@ -100,13 +107,15 @@ std::vector<Residents> Residency::choices() const {
     Residents residents = within_budget(budget);
     if (choices.empty() || residents != choices.back()) choices.push_back(std::move(residents));
   };
-  // The budgets are powers of two and the points halfway between. They do not depend on the
+  // The budgets are powers of two and a point between each two. They do not depend on the
   // scratchpad's size, so a larger scratchpad only adds choices.
   const int64_t all = hardware_.scratchpad_bytes;
   add(all);
   for (auto power = static_cast<int64_t>(std::bit_floor<uint64_t>(all));
        power > heuristics::kSmallestBudget.of(all); power /= 2) {
-    if (power * 3 / 2 < all) add(power * 3 / 2);
+    if (const int64_t between = heuristics::kBudgetBetweenPowers.of(power); between < all) {
+      add(between);
+    }
     add(power);
   }
   add(0);

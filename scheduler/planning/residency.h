@@ -1,8 +1,8 @@
 // Which tensors may stay whole on chip between the cascades of a segment.
 #pragma once
 
+#include <algorithm>
 #include <optional>
-#include <set>
 #include <utility>
 #include <vector>
 
@@ -11,7 +11,13 @@
 
 namespace systolix {
 
-using Residents = std::set<BufferId>;
+using Residents = std::vector<BufferId>;  // in ascending order, each once
+
+void sort_as_set(std::vector<BufferId>& buffers);
+
+inline bool is_among(BufferId buffer, const Residents& residents) {
+  return std::ranges::binary_search(residents, buffer);
+}
 
 class Residency {
  public:
@@ -24,8 +30,7 @@ class Residency {
     return padded(network_.buffers[buffer].bytes, hardware_);
   }
 
-  // The buffers that nothing outside the segment sees, in ascending order. Only these can be
-  // residents.
+  // The buffers that can be residents, since nothing outside the segment sees them, ascending.
   const std::vector<BufferId>& candidates() const { return candidates_; }
 
   // The candidate whose life begins at the layer, if there is one.
@@ -36,8 +41,7 @@ class Residency {
     return layers.size() > 1 && lies_within(buffer, layers);
   }
 
-  // Those of the residents that a cascade of these layers reads or writes whole, in ascending
-  // order.
+  // The residents that a cascade of these layers reads or writes whole, in ascending order.
   std::vector<BufferId> resident_operands(Interval layers, const Residents& residents) const;
 
   // Adds to `room` the banks in which these layers read and write the residents.
@@ -50,8 +54,7 @@ class Residency {
   BufferId most_burdensome(Interval layers, const Residents& residents) const;
 
   // Residents save transfers, but take room from chunks and stripes. These are the distinct sets of
-  // them for ever smaller budgets of bytes. A tensor that lives only at roomy layers is in each
-  // set.
+  // them for ever smaller budgets of bytes. A tensor that lives only at roomy layers is in each.
   std::vector<Residents> choices() const;
 
  private:

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "scheduler/planning/gaps.h"
 #include "scheduler/planning/plan.h"
 
 namespace systolix {
@@ -15,26 +16,49 @@ using Banks = uint32_t;  // a set, with a bit for each
 Banks banks_of(Interval bytes, const Hardware& hardware);
 
 struct Room {
-  std::vector<Interval> free;  // in ascending order
-  Banks read = 0;              // by the cascade's layers
+  Gaps free;
+  Banks read = 0;  // by the cascade's layers
   Banks written = 0;
-
-  int64_t bytes() const;
-  void take(Interval bytes);
-  void release(Interval bytes);  // none of which are free
-
-  // Gives up the bytes that `other` does not have free, and the banks that it uses.
-  void avoid(const Room& other);
 };
 
-struct Fit {
-  Areas addresses;
-  // Whether those transfers share a bank's port with the layers, and so cannot run beside them.
-  bool loads_block = false;
-  bool stores_block = false;
+// Which transfers share a bank's port with the layers, and so cannot run beside them.
+struct Blocked {
+  bool loads = false;
+  bool stores = false;
+
+  bool operator==(const Blocked&) const = default;
 };
 
-std::optional<Fit> fit_areas(const Areas& bytes, const Room& room, const Hardware& hardware);
+// Tells a search all that it learns of its room: which areas fit, and what they then block.
+class RoomSurvey {
+ public:
+  struct Trial {
+    Areas bytes;
+    std::optional<Blocked> answer;
+  };
+
+  RoomSurvey(const Room& room, const Hardware& hardware) : room_(room), hardware_(hardware) {}
+
+  // Nothing if the areas do not fit.
+  std::optional<Blocked> try_areas(const Areas& bytes);
+
+  std::vector<Trial> take_trials() { return std::move(trials_); }
+
+  // Whether this room answers another's trials alike. A search then goes the same way in both.
+  bool agrees_with(const std::vector<Trial>& trials) const;
+
+ private:
+  const Room& room_;
+  const Hardware& hardware_;
+  std::vector<Trial> trials_;
+};
+
+// What some cascades take of the scratchpad.
+struct Usage {
+  std::vector<Interval> bytes;
+  Banks read = 0;
+  Banks written = 0;
+};
 
 // Places one cascade after another. Where there is room, a cascade's areas stay clear of what the
 // last few cascades use, so that its loads can start while those still run.
@@ -42,12 +66,13 @@ class RoomHistory {
  public:
   explicit RoomHistory(const Hardware& hardware) : hardware_(hardware) {}
 
-  // The areas must fit the room.
-  Areas place(const Areas& bytes, const Room& room);
+  // Gives the addresses of the areas, which must fit the room. `dying` are the bytes of the
+  // residents whose lives end in this cascade: later rooms have them free, but should avoid them.
+  Areas place(const Areas& bytes, const Room& room, std::vector<Interval> dying);
 
  private:
   const Hardware& hardware_;
-  std::deque<Room> recent_;  // with each cascade's own areas, the latest first
+  std::deque<Usage> recent_;  // the latest first
 };
 
 }  // namespace systolix

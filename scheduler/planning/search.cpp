@@ -28,7 +28,7 @@ bool Descent::go_on(const std::optional<Outcome>& outcome) {
 }
 
 std::optional<CascadePlan> search_cascade(Interval layers, const Addresses& residents,
-                                          const Room& room, const Residency& residency,
+                                          RoomSurvey& room, const Residency& residency,
                                           CostModel& model) {
   CascadePlan cascade;
   cascade.layers = layers;

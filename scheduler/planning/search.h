@@ -10,16 +10,16 @@ namespace systolix {
 
 // `residents` has at least those that are operands of the layers. Nothing if no cut fits.
 std::optional<CascadePlan> search_cascade(Interval layers, const Addresses& residents,
-                                          const Room& room, const Residency& residency,
+                                          RoomSurvey& room, const Residency& residency,
                                           CostModel& model);
 
 // The two cases of search_cascade. Each completes a plan that has its layers and their storage.
 
 // For one layer: chunks along any axis, and parts of the taps where a whole window is too large.
-std::optional<CascadePlan> search_chunks(CascadePlan cascade, const Room& room, CostModel& model);
+std::optional<CascadePlan> search_chunks(CascadePlan cascade, RoomSurvey& room, CostModel& model);
 
 // For several: stripes of whole rows. Nothing if the layers disagree on what a shared row is.
-std::optional<CascadePlan> search_stripes(CascadePlan cascade, const Room& room, CostModel& model);
+std::optional<CascadePlan> search_stripes(CascadePlan cascade, RoomSurvey& room, CostModel& model);
 
 // The sizes of part that are worth trying for an axis, from the whole of it down to 1. They are
 // multiples of `granule` while they exceed it.

@@ -6,18 +6,18 @@
 namespace systolix {
 namespace {
 
-void cut(Cuts& cuts, const Extent& extent, const Extent& piece) {
+void cut(Cuts& cuts, const Extent& extent, const Extent& part) {
   for (const int axis : kAxes) {
     std::vector<Span>& spans = cuts[axis];
-    if (!spans.empty() && spans.front().count == piece[axis]) continue;
+    if (!spans.empty() && spans.front().count == part[axis]) continue;
     spans.clear();
-    for_each_part(extent[axis], piece[axis], [&](Span span) { spans.push_back(span); });
+    for_each_part(extent[axis], part[axis], [&](Span span) { spans.push_back(span); });
   }
 }
 
 class ChunkSearch {
  public:
-  ChunkSearch(CascadePlan cascade, const Room& room, CostModel& model)
+  ChunkSearch(CascadePlan cascade, RoomSurvey& room, CostModel& model)
       : cascade_(std::move(cascade)),
         room_(room),
         model_(model),
@@ -88,7 +88,7 @@ class ChunkSearch {
   }
 
   CascadePlan cascade_;
-  const Room& room_;
+  RoomSurvey& room_;
   CostModel& model_;
   size_t index_;
   const Layer& layer_;
@@ -97,7 +97,7 @@ class ChunkSearch {
 
 }  // namespace
 
-std::optional<CascadePlan> search_chunks(CascadePlan cascade, const Room& room, CostModel& model) {
+std::optional<CascadePlan> search_chunks(CascadePlan cascade, RoomSurvey& room, CostModel& model) {
   return ChunkSearch(std::move(cascade), room, model).run();
 }
 

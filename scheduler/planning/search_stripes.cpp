@@ -1,8 +1,7 @@
 // Runs several layers in stripes of whole rows, so that the tensors between them are never whole.
 //
 // Take two 3x3 convolutions A and B on 8 rows, and stripes of 2 rows of B. Working back from B,
-// each stripe of A makes just the rows that B needs next. The rolling buffer between them has 4
-// rows:
+// each stripe of A makes just the rows that B needs next. The buffer between them has 4 rows:
 //
 //   stripe   B makes   B reads   A makes   rows that first move   the buffer
 //                                          to the buffer's start  then holds
@@ -46,7 +45,7 @@ bool follows_rows(const View& view, int64_t pitch, int64_t buffer_bytes) {
 
 class StripeSearch {
  public:
-  StripeSearch(CascadePlan cascade, const Room& room, CostModel& model)
+  StripeSearch(CascadePlan cascade, RoomSurvey& room, CostModel& model)
       : cascade_(std::move(cascade)),
         room_(room),
         model_(model),
@@ -63,7 +62,7 @@ class StripeSearch {
     std::optional<CascadePlan> best;
     Descent descent(heuristics::kPatienceForHeights);
     for (const int64_t height : cut_sizes(rows_of(cascade_.plans.size() - 1))) {
-      if (least_rolling_bytes(height) > room_.bytes()) continue;
+      if (!room_.try_areas({.rolling = least_rolling_bytes(height)})) continue;
       if (!cut_stripes(height) || !model_.evaluate(cascade_, room_)) continue;
       if (!best || cascade_.cycles < best->cycles) best = cascade_;
       if (!descent.go_on({{cascade_.cycles, cascade_.shares_ports}})) break;
@@ -230,7 +229,7 @@ class StripeSearch {
   }
 
   CascadePlan cascade_;
-  const Room& room_;
+  RoomSurvey& room_;
   CostModel& model_;
   std::vector<Link> links_;  // for every buffer that is written, though some have no readers
   std::vector<size_t> link_of_output_;
@@ -238,7 +237,7 @@ class StripeSearch {
 
 }  // namespace
 
-std::optional<CascadePlan> search_stripes(CascadePlan cascade, const Room& room, CostModel& model) {
+std::optional<CascadePlan> search_stripes(CascadePlan cascade, RoomSurvey& room, CostModel& model) {
   return StripeSearch(std::move(cascade), room, model).run();
 }
 

@@ -1,5 +1,5 @@
 // Models with so many parts that a step whose time grew with their square would take many minutes.
-// bench/compile_time.py measures the growth.
+// CTest stops tests tagged [.large] long before that. bench/compile_time.py measures the growth.
 #include <algorithm>
 #include <numeric>
 #include <random>
@@ -7,6 +7,7 @@
 #include "api/compile.h"
 #include "core/isa/target_file.h"
 #include "scheduler/planning/allocator.h"
+#include "scheduler/planning/room.h"
 #include "sim/timing/profile.h"
 #include "tests/support/test.h"
 
@@ -57,7 +58,7 @@ class Model {
 
 }  // namespace
 
-TEST_CASE("a model with very many live branches compiles, and is profiled", "[backend]") {
+TEST_CASE("a model with very many live branches compiles, and is profiled", "[backend][.large]") {
   Model model;
   const TensorId shared = model.input();
   std::vector<TensorId> branches(kParts);
@@ -69,7 +70,7 @@ TEST_CASE("a model with very many live branches compiles, and is profiled", "[ba
   CHECK(profile(program, estimate(program)).peak_on_chip_bytes >= int64_t{kParts} * kChannels);
 }
 
-TEST_CASE("very many parts of a split are joined again in one operator", "[backend]") {
+TEST_CASE("very many parts of a split are joined again in one operator", "[backend][.large]") {
   Model model;
   std::vector<TensorId> rows = model.rows_of_input();
   std::ranges::reverse(rows);
@@ -77,7 +78,7 @@ TEST_CASE("very many parts of a split are joined again in one operator", "[backe
   CHECK(model.compiled({joined}).layers.size() == 1);
 }
 
-TEST_CASE("a recurrence that is unrolled very many times compiles", "[backend]") {
+TEST_CASE("a recurrence that is unrolled very many times compiles", "[backend][.large]") {
   Model model;
   std::vector<TensorId> states{model.input()};
   for (const TensorId step : model.rows_of_input()) {
@@ -86,7 +87,7 @@ TEST_CASE("a recurrence that is unrolled very many times compiles", "[backend]")
   CHECK(model.compiled(states).layers.size() == kParts);
 }
 
-TEST_CASE("a model with very many segments compiles", "[backend]") {
+TEST_CASE("a model with very many segments compiles", "[backend][.large]") {
   Model model;
   TensorId x = model.input();
   for (int32_t i = 0; i < kParts; ++i) {
@@ -96,7 +97,7 @@ TEST_CASE("a model with very many segments compiles", "[backend]") {
   CHECK(model.compiled({x}).segments().size() == kParts);
 }
 
-TEST_CASE("very many allocations that are alive together are stacked", "[scheduler]") {
+TEST_CASE("very many allocations that are alive together are stacked", "[scheduler][.large]") {
   constexpr int64_t kCount = 50'000;
   std::vector<int64_t> deaths(kCount);
   std::iota(deaths.begin(), deaths.end(), kCount);
@@ -104,6 +105,21 @@ TEST_CASE("very many allocations that are alive together are stacked", "[schedul
   std::vector<Allocation> allocations(kCount);
   for (int64_t i = 0; i < kCount; ++i) allocations[i] = {8, {i, deaths[i]}};
   CHECK(allocate(allocations).back() == 8 * (kCount - 1));
+}
+
+TEST_CASE("very many cascades find their places among very many gaps", "[scheduler][.large]") {
+  constexpr int64_t kCount = 200'000, kHalf = 16 * kCount;
+  const Hardware hardware{.scratchpad_bytes = 2 * kHalf, .bank_bytes = kHalf / 2};
+  // Gaps that are too short lie on both sides of the only long one.
+  Room room{Gaps({kHalf - 512, kHalf + 512})};
+  for (int64_t i = 0; i < kCount; ++i) room.free.release({32 * i, 32 * i + 8});
+  RoomHistory history(hardware);
+  int64_t placed = 0;
+  for (int64_t i = 0; i < kCount; ++i) {
+    const Areas at = history.place({.loaded = 128, .rolling = 128}, room, {});
+    if (std::max(std::abs(at.loaded - kHalf), std::abs(at.rolling - kHalf)) <= 512) ++placed;
+  }
+  CHECK(placed == kCount);
 }
 
 }  // namespace systolix

@@ -18,6 +18,14 @@ std::vector<isa::Transfer> transfers_of(const Staging& staging, int64_t offset) 
   return transfers;
 }
 
+const Hardware kFourBanks{.scratchpad_bytes = 4096, .bank_bytes = 1024};
+
+// With residents at the bottom, which the layers read and write.
+Room room_beside(int64_t resident_bytes) {
+  const Banks banks = banks_of({0, resident_bytes}, kFourBanks);
+  return {Gaps({resident_bytes, kFourBanks.scratchpad_bytes}), banks, banks};
+}
+
 }  // namespace
 
 TEST_CASE("allocations share memory only when their lives do not meet", "[scheduler]") {
@@ -71,35 +79,66 @@ TEST_CASE("each allocation gets the lowest address that is free for its life", "
 }
 
 TEST_CASE("transfers get banks of their own where there is room", "[scheduler]") {
-  const Hardware hardware{.scratchpad_bytes = 4096, .bank_bytes = 1024};
-  const auto fit_beside = [&](int64_t resident_bytes) {
-    const Banks banks = banks_of({0, resident_bytes}, hardware);
-    const Room room{{{resident_bytes, hardware.scratchpad_bytes}}, banks, banks};
-    return fit_areas({.loaded = 100, .stored = 100}, room, hardware);
+  const Areas bytes{.loaded = 100, .stored = 100};
+  const auto blocked_beside = [&](int64_t resident_bytes) {
+    return RoomSurvey(room_beside(resident_bytes), kFourBanks).try_areas(bytes);
   };
+  CHECK(blocked_beside(2048) == Blocked{});
+  CHECK(blocked_beside(2049) == Blocked{.stores = true});
+  CHECK(!blocked_beside(3900));
 
-  const Fit apart = fit_beside(2048).value();
-  CHECK((!apart.loads_block && !apart.stores_block));
-  CHECK(apart.addresses.loaded == 4096 - 100);
-  CHECK(apart.addresses.stored == 3072 - 100);
-
-  const Fit crowded = fit_beside(2049).value();
-  CHECK((!crowded.loads_block && crowded.stores_block));
-  CHECK(!fit_beside(3900));
+  const Areas at = RoomHistory(kFourBanks).place(bytes, room_beside(2048), {});
+  CHECK(at.loaded == 4096 - 100);
+  CHECK(at.stored == 3072 - 100);
 }
 
-TEST_CASE("taking bytes from a room trims, splits or removes its gaps", "[scheduler]") {
-  Room room{{{0, 100}}};
-  room.take({40, 50});
-  room.take({70, 80});
-  CHECK(room.free == std::vector<Interval>{{0, 40}, {50, 70}, {80, 100}});
-  room.take({30, 90});
-  CHECK(room.free == std::vector<Interval>{{0, 30}, {90, 100}});
-  room.release({50, 60});
-  room.release({30, 50});
-  CHECK(room.free == std::vector<Interval>{{0, 60}, {90, 100}});
-  room.avoid({{{10, 20}, {55, 95}}});
-  CHECK(room.free == std::vector<Interval>{{10, 20}, {55, 60}, {90, 95}});
+TEST_CASE("two rooms agree only if each trial has the same answer in both", "[scheduler]") {
+  const Room room = room_beside(1000);
+  RoomSurvey survey(room, kFourBanks);
+  CHECK(!survey.try_areas({.rolling = 3500}));
+  CHECK(survey.try_areas({.loaded = 100, .stored = 100}));
+  const std::vector<RoomSurvey::Trial> trials = survey.take_trials();
+  CHECK(RoomSurvey(room_beside(2048), kFourBanks).agrees_with(trials));
+  CHECK(!RoomSurvey(room_beside(2049), kFourBanks).agrees_with(trials));
+  CHECK(!RoomSurvey(room_beside(500), kFourBanks).agrees_with(trials));
+}
+
+TEST_CASE("a cascade avoids the areas and the dead residents of the one before", "[scheduler]") {
+  RoomHistory history(kFourBanks);
+  Room room{Gaps({0, 4000})};
+  CHECK(history.place({.loaded = 100}, room, {{4000, 4096}}).loaded == 3900);
+  room.free.release({4000, 4096});
+  CHECK(history.place({.loaded = 50}, room, {}).loaded == 3850);
+}
+
+TEST_CASE("gaps give the same answers as a map of every byte", "[scheduler]") {
+  constexpr int64_t kBytes = 400;
+  std::mt19937 random(3);
+  const auto below = [&](int64_t limit) { return static_cast<int64_t>(random() % limit); };
+  const auto any_bytes = [&](int64_t longest) {
+    const int64_t begin = below(kBytes);
+    return Interval{begin, std::min(begin + below(longest), kBytes)};
+  };
+  Gaps gaps({0, kBytes});
+  std::string map(kBytes, '.');
+  for (int round = 0; round < 2000; ++round) {
+    const Interval changed = any_bytes(round % 50 == 0 ? 100 : 8);
+    const bool takes = below(2) == 0;
+    (gaps.*(takes ? &Gaps::take : &Gaps::release))(changed);
+    map.replace(changed.begin, changed.size(), changed.size(), takes ? '#' : '.');
+    REQUIRE(gaps.total_bytes() == std::ranges::count(map, '.'));
+
+    const Interval within = any_bytes(kBytes);
+    const int64_t count = 1 + below(12);
+    const std::string part = map.substr(within.begin, within.size()), wanted(count, '.');
+    const auto bytes_at = [&](size_t index) -> std::optional<Interval> {
+      if (index == std::string::npos) return std::nullopt;
+      const int64_t begin = within.begin + static_cast<int64_t>(index);
+      return Interval{begin, begin + count};
+    };
+    REQUIRE(gaps.find(count, within, From::kBottom) == bytes_at(part.find(wanted)));
+    REQUIRE(gaps.find(count, within, From::kTop) == bytes_at(part.rfind(wanted)));
+  }
 }
 
 TEST_CASE("a load takes small gaps along, and a store leaves them alone", "[scheduler]") {
