@@ -35,8 +35,7 @@ void Synchronizer::add(isa::Compute compute) {
 }
 
 // Loads keep their order, and so do stores. Between the two, whichever waits for the earlier
-// compute instruction goes first: that is what moves the next chunk's load ahead of this chunk's
-// store.
+// compute instruction goes first: that moves the next chunk's load ahead of this chunk's store.
 Streams Synchronizer::finish() {
   Streams streams;
   Finished issued, known;

@@ -115,7 +115,7 @@ struct AxisPart {
   Span taps;
 };
 
-// That part, as instruction fields. A loop of one pass gets no stride, which might not fit.
+// That part, as instruction fields. A loop of one iteration gets no stride, which might not fit.
 struct AxisFields {
   AxisFields(const SweepAxis& axis, const AxisPart& part, int64_t window_shift, int64_t window_end)
       : steps(static_cast<int32_t>(axis.steps_for(part.results.count))),

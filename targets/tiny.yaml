@@ -1,4 +1,4 @@
-# For mid-size ECP5 parts: it is small, but needs 41 DSPs. It also forces tiling in tests.
+# For mid-size ECP5 parts: it is small, but needs 41 DSPs. In tests, it forces small chunks.
 array: {rows: 4, columns: 4}
 on_chip_kib: 32
 axi_bits: 32

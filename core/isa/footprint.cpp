@@ -8,7 +8,7 @@
 namespace systolix {
 namespace {
 
-// Grows an interval by a loop whose last pass lies `distance` bytes from its first.
+// Grows an interval by a loop whose last iteration lies `distance` bytes from its first.
 void sweep(Interval& interval, int64_t distance) {
   (distance < 0 ? interval.begin : interval.end) += distance;
 }

@@ -50,10 +50,10 @@ std::string explain(std::span<const Obstacle> obstacles, std::string_view cut_at
   }
 
   std::string text = "the model cannot be compiled:";
-  for (const auto& [advice, groups] : by_way_out) {
-    for (const auto& [group, indices] : groups) {
+  for (const auto& [advice, causes] : by_way_out) {
+    for (const auto& [cause, indices] : causes) {
       text +=
-          fmt::format("\n- {} ({}) {}", group.first, numbered("operator", indices), group.second);
+          fmt::format("\n- {} ({}) {}", cause.first, numbered("operator", indices), cause.second);
     }
     text += "\n  " + advice;
   }

@@ -120,7 +120,6 @@ std::vector<Nest> Convolution::cheapest_nests(Part part, const Placed& destinati
 
   // With more channels, a few pixels together can fill whole groups: two pixels of 24 channels
   // are three groups of 16. The pixels left over at the end of a row get a nest of their own.
-
   part.fold = hardware.columns / std::gcd(channels, hardware.columns);
   if (part.fold > std::max<int64_t>(most, 1) &&
       part.fold <= std::min(heuristics::kMostPixelsAcrossGroups, plain.count_x)) {
@@ -143,8 +142,7 @@ std::vector<Nest> Convolution::nests(const Chunk& chunk, std::span<const Placed>
   std::vector<Nest> nests;
   const Span channels = chunk.output[kC];
   for (int64_t first = channels.begin; first < channels.end();) {
-    // A large convolution group runs alone. Small ones share the array, with block-diagonal
-    // weights.
+    // A large convolution group runs alone. Small ones share block-diagonal tiles.
     const int64_t rest = outputs_per_convolution_group() - first % outputs_per_convolution_group();
     const int64_t count =
         std::min(std::max<int64_t>(rest, target.hardware.columns), channels.end() - first);

@@ -33,18 +33,16 @@ std::vector<Loop> merge(std::vector<Loop> loops) {
 
 // Reads an operand that is the same on every line, such as a per-channel factor, only once. One
 // nest puts it in the accumulators for a few lines. A finishing sweep leaves the accumulators as
-// they are, so every further set of lines needs only the last sweep. Empty if no operand repeats
-// so.
+// they are, so every further set of lines needs only the last sweep. Empty if no operand repeats.
 std::vector<Nest> with_sums_reused(const Nest& nest, const Hardware& hardware) {
   const auto repeats = [](const Sweep& sweep) { return sweep.y.stride == 0; };
   if (nest.sweeps.size() < 2 || !std::all_of(nest.sweeps.begin(), nest.sweeps.end() - 1, repeats)) {
     return {};
   }
   // More lines take longer to prepare, and fewer take more instructions.
-
-  const int64_t steps =
-      std::clamp<int64_t>(std::llround(2 * std::sqrt(nest.count_y * nest.count_x)),
-                          heuristics::kLeastReusedSteps, hardware.accumulator_depth);
+  const double best = heuristics::kReusedStepsPerRoot * std::sqrt(nest.count_y * nest.count_x);
+  const int64_t steps = std::clamp<int64_t>(std::llround(best), heuristics::kLeastReusedSteps,
+                                            hardware.accumulator_depth);
   Nest sums = nest;
   sums.sweeps.pop_back();
   sums.finishes = false;
@@ -109,8 +107,7 @@ std::vector<Nest> Elementwise::nests(const Chunk& chunk, std::span<const Placed>
   }
   loops = merge(std::move(loops));
 
-  // The lanes take the innermost loop if every operand is dense along it; otherwise bytes go
-  // singly.
+  // The lanes take the innermost loop if every operand is dense along it. Else bytes go singly.
   int64_t run = 1;
   if (!loops.empty() && loops[0].destination == 1 &&
       std::all_of(loops[0].sources.begin(), loops[0].sources.begin() + std::ssize(sources),
@@ -139,10 +136,10 @@ std::vector<Nest> Elementwise::nests(const Chunk& chunk, std::span<const Placed>
   }
 
   std::vector<Nest> nests(outer.count, nest);
-  for (int64_t pass = 0; pass < outer.count; ++pass) {
-    nests[pass].destination += pass * outer.destination;
+  for (int64_t index = 0; index < outer.count; ++index) {
+    nests[index].destination += index * outer.destination;
     for (const Term& term : terms_) {
-      Sweep& sweep = nests[pass].sweeps.emplace_back();
+      Sweep& sweep = nests[index].sweeps.emplace_back();
       sweep.op = term.op;
       sweep.is_unsigned = term.encoding.is_unsigned;
       sweep.zero = term.encoding.zero;
@@ -152,7 +149,7 @@ std::vector<Nest> Elementwise::nests(const Chunk& chunk, std::span<const Placed>
         sweep.pad = term.constant;
         continue;
       }
-      sweep.source = sources[term.operand].address + pass * outer.sources[term.operand];
+      sweep.source = sources[term.operand].address + index * outer.sources[term.operand];
       sweep.group_stride = nest.lanes;
       sweep.y.stride = y.sources[term.operand];
       sweep.x.stride = x.sources[term.operand];

@@ -16,18 +16,17 @@ Scaling reciprocal(int64_t divisor) {
 
 }  // namespace
 
-std::vector<Pool::Region> Pool::regions(int axis, Span outputs) const {
+std::vector<Pool::Run> Pool::runs(int axis, Span outputs) const {
   if (kind_ != Kind::kAverage) return {{outputs, 1}};
-  std::vector<Region> regions;
+  std::vector<Run> runs;
   for (int64_t position = outputs.begin; position < outputs.end(); ++position) {
     const int64_t inside = input_span(0, axis, {position, 1}, {0, along(axis).size})
                                .clipped(inputs[0].extent[axis])
                                .count;
-    if (regions.empty() || regions.back().taps != inside)
-      regions.push_back({{position, 0}, inside});
-    ++regions.back().outputs.count;
+    if (runs.empty() || runs.back().taps != inside) runs.push_back({{position, 0}, inside});
+    ++runs.back().outputs.count;
   }
-  return regions;
+  return runs;
 }
 
 bool Pool::can_split_taps(const Extent& chunk, const Hardware& hardware) const {
@@ -61,9 +60,9 @@ Nest Pool::vector_nest(const Chunk& chunk, const Placed& source, const Placed& d
 std::vector<Nest> Pool::nests(const Chunk& chunk, std::span<const Placed> sources,
                               const Placed& destination, const Target& target) const {
   std::vector<Nest> nests;
-  const std::vector<Region> columns = regions(kX, chunk.output[kX]);
-  for (const Region& y : regions(kY, chunk.output[kY])) {
-    for (const Region& x : columns) {
+  const std::vector<Run> columns = runs(kX, chunk.output[kX]);
+  for (const Run& y : runs(kY, chunk.output[kY])) {
+    for (const Run& x : columns) {
       const Chunk part{{y.outputs, x.outputs, chunk.output[kC]}, chunk.taps};
       Cheapest cheapest(target);
       cheapest.consider(vector_nest(part, sources[0], destination, target.hardware));

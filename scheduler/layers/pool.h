@@ -27,17 +27,17 @@ class Pool final : public ChannelwiseLayer {
                           const Placed& destination, const Target& target) const override;
 
  private:
-  // Outputs along one axis that have the same divisor.
-  struct Region {
+  // Neighbouring outputs along one axis that have the same divisor.
+  struct Run {
     Span outputs;
     int64_t taps = 0;
   };
 
   uint8_t weight(int64_t /*tap*/, int64_t /*channel*/) const override { return 1; }
 
-  std::vector<Region> regions(int axis, Span outputs) const;
+  std::vector<Run> runs(int axis, Span outputs) const;
 
-  // With a single column of outputs, the x loop is free for the channels. That makes chunks longer.
+  // With a single column of outputs, the x loop is free for the channels. That makes passes longer.
   bool has_channels_on_x(const Extent& chunk) const { return chunk[kX] == 1 && !reads_padding(); }
 
   Nest vector_nest(const Chunk& chunk, const Placed& source, const Placed& destination,

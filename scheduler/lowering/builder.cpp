@@ -37,11 +37,11 @@ void for_each_image(std::vector<Loop> loops, std::vector<View> views, const View
     return sink(std::move(views));
   }
 
-  // Each pass of the shortest outer loop becomes layers of its own.
+  // Each iteration of the shortest outer loop becomes layers of its own.
   const auto shortest = std::ranges::min_element(loops.begin(), loops.end() - 1, {}, &Loop::count);
   const Loop unrolled = std::move(*shortest);
   loops.erase(shortest);
-  for (int64_t pass = 0; pass < unrolled.count; ++pass) {
+  for (int64_t iteration = 0; iteration < unrolled.count; ++iteration) {
     for_each_image(loops, views, sink);
     for (size_t i = 0; i < views.size(); ++i) views[i].offset += unrolled.strides[i];
   }

@@ -32,7 +32,6 @@ void fuse_lookups(Network& network, const Hardware& /*hardware*/) {
       if (keeps_layout && lookup.piece) writer.piece = {lookup.piece->tensor, writer.output};
 
       if (writer.report == lookup.report) continue;
-
       for (const int op : network.reports[lookup.report]) {
         if (joined.emplace(writer.report, op).second) network.reports[writer.report].push_back(op);
       }

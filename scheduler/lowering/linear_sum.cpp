@@ -8,9 +8,8 @@
 // 1. The scales' ratio becomes a fraction, here 2/3, by its continued fraction. The weights are a
 //    large multiple of 2 and 3, and m makes up the rest.
 // 2. Before the last rounding, the two sums then differ by a tiny amount, which has a bound. They
-// can
-//    round apart only if they lie within that bound of a tie. For a = 1 and b = 1 the sum is 1.25,
-//    far from one. For a = 1 and b = 0 it is 0.5, so that pair is worked out both ways.
+//    can round apart only if they lie within that bound of a tie. For a = 1 and b = 1 the sum is
+//    1.25, far from one. For a = 1 and b = 0 it is 0.5, so that pair is worked out both ways.
 // 3. If some pair differs, slightly different weights and multipliers are tried. If all fail,
 //    lower_binary.cpp uses TFLite's own terms, which takes more steps.
 #include "scheduler/lowering/linear_sum.h"
@@ -19,6 +18,7 @@
 #include <cmath>
 
 #include "core/support/error.h"
+#include "scheduler/heuristics.h"
 #include "scheduler/lowering/scaling.h"
 
 namespace systolix {
@@ -148,8 +148,9 @@ std::optional<LinearSum> find_linear_sum(const BinaryParams& params, DataType ty
     weights[1 - larger] = static_cast<int32_t>(ratio.numerator * times);
     const double real = output * reals[larger] / weights[larger];
     if (params.kind == OpKind::kSub) weights[1] = -weights[1];
-    for (const int nudge : {0, 1, -1, 3, -3, 9, -9, 27, -27, 81, -81}) {
-      const Multiplier multiplier = quantize_multiplier(real * (1 + std::ldexp(nudge, -28)));
+    for (const int nudge : heuristics::kMultiplierNudges) {
+      const Multiplier multiplier =
+          quantize_multiplier(real * (1 + nudge * heuristics::kNudgeUnit));
       if (multiplier.mantissa != 0 && prover.agrees(weights, multiplier)) {
         return LinearSum{weights, scaling_of(multiplier)};
       }

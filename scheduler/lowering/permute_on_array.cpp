@@ -17,6 +17,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernels/merge_loops.h"
 #include "scheduler/heuristics.h"
 #include "scheduler/layers/convolution.h"
 #include "scheduler/layers/elementwise.h"
@@ -52,7 +53,7 @@ struct Copy {
 Copy with_rows_merged(const Copy& copy) {
   bool runs_on = true;
   const Copy merged = copy.with([&](View view) {
-    runs_on = runs_on && view.stride[kY] == view.stride[kX] * view.extent[kX];
+    runs_on = runs_on && continues_loop(view.stride[kY], view.extent[kX], view.stride[kX]);
     view.extent[kX] *= std::exchange(view.extent[kY], 1);
     return view;
   });

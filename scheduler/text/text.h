@@ -1,5 +1,4 @@
-// The scheduler's IRs as text, for people and for tests of passes. docs/stages.md describes the
-// forms.
+// The scheduler's IRs as text, for people and for tests of passes. See docs/stages.md.
 #pragma once
 
 #include <string>

@@ -23,14 +23,14 @@ MirrorProgram::MirrorProgram(Target for_target, int pixel_count)
   store.compute_tokens = 1;
   streams.transfers = {load, store};
 
-  isa::Compute& tile = streams.computes.emplace_back();
-  tile.op = isa::ComputeOp::kConvolve;
-  tile.load_tokens = 1;
-  tile.count_x = pixels;
-  tile.x_stride = tile.output_x_stride = tile.lanes = tile.tail_lanes = lanes;
-  tile.init = isa::Init::kZero;
-  tile.finish = true;
-  tile.destination = bytes;
+  isa::Compute& compute = streams.computes.emplace_back();
+  compute.op = isa::ComputeOp::kConvolve;
+  compute.load_tokens = 1;
+  compute.count_x = pixels;
+  compute.x_stride = compute.output_x_stride = compute.lanes = compute.tail_lanes = lanes;
+  compute.init = isa::Init::kZero;
+  compute.finish = true;
+  compute.destination = bytes;
 }
 
 Program MirrorProgram::assemble() const {

@@ -8,8 +8,8 @@
 
 namespace systolix {
 
-// One load, one tile and one store, for a target with a square array. The weights reverse the
-// bytes of each row of an int8 [pixels, lanes] input.
+// One load, one compute instruction and one store, for a target with a square array. The weights
+// reverse the bytes of each row of an int8 [pixels, lanes] input.
 struct MirrorProgram {
   explicit MirrorProgram(Target for_target, int pixel_count = 512);
 

@@ -223,8 +223,8 @@ class Generator {
       choose_loops(op);
       choose_window(op);
     } while (!try_to_place(op));
-    for (int64_t tile = 0; tile < op.groups * taps_of(op); ++tile) {
-      add_weights(op, pass_rows(op, tile / taps_of(op), tile % taps_of(op)));
+    for (int64_t pass = 0; pass < op.groups * taps_of(op); ++pass) {
+      add_weights(op, pass_rows(op, pass / taps_of(op), pass % taps_of(op)));
     }
     add(op);
   }

@@ -97,10 +97,11 @@ TensorId add_product(Builder& builder, Operator op, const Shape& shape, const Sh
 }
 
 TensorId add_convolution(Builder& builder, OpKind kind, TensorId image,
-                         const std::pair<Sweep, Sweep>& sweeps, int channels, int groups = 1) {
+                         const std::pair<Sweep, Sweep>& sweeps, int channels,
+                         int convolution_groups = 1) {
   const auto& [height, width] = sweeps;
   const Shape input = builder.shape(image);
-  Shape weights{channels, height.axis.size, width.axis.size, input[3] / groups};
+  Shape weights{channels, height.axis.size, width.axis.size, input[3] / convolution_groups};
   if (kind == OpKind::kDepthwiseConv2d) weights = {1, weights[1], weights[2], channels};
   return add_product(builder, operation(kind, {image}, Window{height.axis, width.axis}), weights,
                      {input[0], height.positions, width.positions, channels});
@@ -132,10 +133,10 @@ TensorId convolve_in_place(Builder& builder, TensorId image, int channels) {
 void make_convolution(Builder& builder) {
   const TensorId image = builder.pick_image();
   const Shape input = builder.shape(image);
-  const int groups = builder.dice().one_in(5) ? builder.dice().divisor_of(input[3]) : 1;
-  const auto channels = static_cast<int>(round_up(any_channels(builder), groups));
+  const int convolution_groups = builder.dice().one_in(5) ? builder.dice().divisor_of(input[3]) : 1;
+  const auto channels = static_cast<int>(round_up(any_channels(builder), convolution_groups));
   add_convolution(builder, OpKind::kConv2d, image, any_sweeps(builder, input, false), channels,
-                  groups);
+                  convolution_groups);
 }
 
 void make_depthwise(Builder& builder) {
