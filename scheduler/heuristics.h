@@ -1,9 +1,8 @@
 // Every number in the scheduler that is a matter of judgement. None affects what a program
 // computes: they trade its cycles against each other, or against the time that compiling takes.
 //
-// The frontend cannot see this file. Its two such limits stand where they are used, in
-// frontend/passes: kMaxCandidates in form_lookups.cpp, kMaxMatrices in
-// matmul_to_fully_connected.cpp.
+// The frontend does not depend on the scheduler, so its own limits stand in frontend/passes:
+// kMaxCandidates in form_lookups.cpp, and kMaxMatrices in matmul_to_fully_connected.cpp.
 #pragma once
 
 #include <array>
