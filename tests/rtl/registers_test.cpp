@@ -81,6 +81,14 @@ TEST_CASE("registers: each reads back what was written to it, and the gaps read 
   }
 }
 
+TEST_CASE("registers: reset empties every region, so a stray start cannot reach the bus") {
+  Pins pins;
+  for (uint32_t at = SYSTOLIX_REG_REGION_SIZE; at < SYSTOLIX_REG_STREAM_START; at += 4) {
+    CAPTURE(at);
+    CHECK(pins.read(at) == 0);
+  }
+}
+
 TEST_CASE("registers: strobes choose the bytes of a write") {
   Pins pins;
   pins.write(SYSTOLIX_REG_REGION_BASE, 0x1122'3344);
