@@ -98,12 +98,12 @@ constexpr int64_t kLeastReusedSteps = 32;
 // on chip without a search, which leaves ample room for any chunk.
 constexpr Ratio kRoomyShare{1, 4};
 
-// Budgets for residents go down to this share of the scratchpad, and then to none. Smaller ones
-// would free too little room to change a chunk.
+// Budgets for residents stay above this share of the scratchpad, but for one of nothing. Smaller
+// ones would free too little room to change a chunk.
 constexpr Ratio kSmallestBudget{1, 16};
 
-// Above each budget that is a power of two, there is one of this size. Powers alone could leave
-// half the room unused, and each further budget is another set of residents to price.
+// Between two budgets that are powers of two, another is tried at this multiple of the lower.
+// Powers alone could leave half the room unused, and each further budget is another set to price.
 constexpr Ratio kBudgetBetweenPowers{3, 2};
 
 // The planner's time grows with the square of this. Longer cascades need so many rolling buffers

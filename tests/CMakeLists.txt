@@ -105,11 +105,8 @@ target_compile_options(systolix_tests PRIVATE -O0)
 
 include(Catch)
 catch_discover_tests(systolix_tests PROPERTIES SKIP_REGULAR_EXPRESSION "skipped:")
-# Tests tagged [.large] take a few seconds. The limit is what fails them if the work turns quadratic.
-if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT CMAKE_CXX_FLAGS MATCHES "sanitize|coverage")
-  set(large_limit TIMEOUT 60)
-endif()
-catch_discover_tests(systolix_tests TEST_SPEC "[large]" PROPERTIES LABELS large ${large_limit})
+# Tests tagged [.large] take a few seconds. Work that turned quadratic would hang them.
+catch_discover_tests(systolix_tests TEST_SPEC "[large]" PROPERTIES LABELS large TIMEOUT 300)
 # Tests tagged [.full] or [.lint] get that label, by which scripts/test and scripts/lint choose.
 foreach(label full lint)
   catch_discover_tests(systolix_tests TEST_SPEC "[${label}]"

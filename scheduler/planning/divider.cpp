@@ -20,7 +20,8 @@ std::optional<Estimate> Divider::search(Interval layers, const std::vector<Buffe
   residency_.mark_banks(room, layers, addresses);
   RoomSurvey survey(room, model_.hardware());
 
-  // Choices of residents often differ only in tensors that the cascade neither uses nor notices.
+  // An earlier search of these layers serves again if the same operands were resident then, and its
+  // trials get the same answers in this room.
   auto found = std::ranges::find_if(searches_, [&](const Search& earlier) {
     return earlier.layers == layers && earlier.operands == operands &&
            survey.agrees_with(earlier.trials);

@@ -19,7 +19,7 @@ class Gaps {
   Gaps& operator=(Gaps&&) noexcept;
   ~Gaps();
 
-  // Each of the bytes may be free or taken beforehand.
+  // Taking bytes that are taken, or releasing bytes that are free, is allowed.
   void take(Interval bytes);
   void release(Interval bytes);
 

@@ -54,7 +54,8 @@ class Residency {
   BufferId most_burdensome(Interval layers, const Residents& residents) const;
 
   // Residents save transfers, but take room from chunks and stripes. These are the distinct sets of
-  // them for ever smaller budgets of bytes. A tensor that lives only at roomy layers is in each.
+  // them for ever smaller budgets of bytes. Every set has the tensors that are alive only while
+  // all live tensors fit heuristics::kRoomyShare of the scratchpad.
   std::vector<Residents> choices() const;
 
  private:

@@ -31,7 +31,7 @@ class Layout {
   }
 
  private:
-  // Takes the first free bytes from that end. While something is in their way, looks on beyond it.
+  // Finds the lowest or the highest `count` free bytes that avoid these banks and the other areas.
   bool find(Interval& area, int64_t count, Banks avoided, From from) const {
     if (count == 0) return true;
     Interval within{0, hardware_.scratchpad_bytes};
@@ -67,7 +67,7 @@ class Layout {
   Interval rolling_, loaded_, stored_;
 };
 
-// The least that the areas block in the room. Nothing if they do not fit.
+// Which transfers must share a bank with the layers, at the least. Nothing if the areas do not fit.
 std::optional<Blocked> least_blocked(const Areas& bytes, const Room& room,
                                      const Hardware& hardware) {
   if (bytes.loaded + bytes.stored + bytes.rolling > room.free.total_bytes()) return std::nullopt;

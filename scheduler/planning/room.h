@@ -29,7 +29,8 @@ struct Blocked {
   bool operator==(const Blocked&) const = default;
 };
 
-// Tells a search all that it learns of its room: which areas fit, and what they then block.
+// A search sees its room only through try_areas, which records each question and its answer. If
+// another room gives the same answers, the search would find the same plan there.
 class RoomSurvey {
  public:
   struct Trial {
@@ -44,7 +45,7 @@ class RoomSurvey {
 
   std::vector<Trial> take_trials() { return std::move(trials_); }
 
-  // Whether this room answers another's trials alike. A search then goes the same way in both.
+  // Whether this room gives the answers that another one gave.
   bool agrees_with(const std::vector<Trial>& trials) const;
 
  private:

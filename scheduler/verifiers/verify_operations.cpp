@@ -83,7 +83,7 @@ class Verifier final : public OperationSink {
       const Interval written = write_footprint(instruction);
       SYSTOLIX_CHECK(written.empty() || destination.contains(written),
                      "a nest of layer {} writes outside its chunk", layer_);
-      // A step reads a whole vector, of which only the first byte need be wanted.
+      // A step reads a whole vector, so the last one may run past the input's end.
       const Interval read = read_footprint(instruction, hardware_);
       const auto holds_read = [&](Interval source) {
         return Interval{source.begin, source.end + hardware_.width() - 1}.contains(read);

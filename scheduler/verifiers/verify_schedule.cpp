@@ -265,7 +265,8 @@ void verify_segment(const Schedule& schedule, const SegmentPlan& segment, Interv
 }
 
 // From the first to the last cascade or host turn that touches each buffer. A moment is a layer's
-// index plus its turn, which leaves a free moment for each turn of the host.
+// index plus its turn, which leaves a free moment for each turn of the host. Layers 0 and 1 in turn
+// 1 are at moments 1 and 2, the host's turn 2 is at 4, and layer 2 in turn 3 is at 5.
 std::vector<Interval> lives_with_host(const Schedule& schedule, const Graph& graph) {
   const Network& network = schedule.network;
   std::vector<Interval> lives(network.buffers.size());

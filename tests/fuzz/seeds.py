@@ -8,8 +8,8 @@ import math
 import struct
 import subprocess
 import sys
-import zlib
 import tempfile
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
