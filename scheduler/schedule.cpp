@@ -72,10 +72,11 @@ void assign_homes(const Graph& graph, Schedule& schedule) {
 }  // namespace
 
 const SegmentPlan* Schedule::segment_of(int turn) const {
-  const auto found = std::ranges::equal_range(segments, turn, {}, [&](const SegmentPlan& each) {
+  const auto turn_of = [&](const SegmentPlan& each) {
     return network.layers[each.cascades.front().layers.begin]->turn;
-  });
-  return found.empty() ? nullptr : &found.front();
+  };
+  const auto found = std::ranges::lower_bound(segments, turn, {}, turn_of);
+  return found != segments.end() && turn_of(*found) == turn ? &*found : nullptr;
 }
 
 Schedule make_schedule(const Graph& graph, Network network, const Target& target) {

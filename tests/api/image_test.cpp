@@ -215,11 +215,12 @@ TEST_CASE("a JPEG file that has lost pixels is refused, though it ends as it sho
         flat_jpeg(JCS_RGB, grey, [](j_compress_ptr jpeg) { jpeg->restart_in_rows = 1; })}) {
     const std::string end = "\xff\xd9";
     const std::string body = whole.substr(0, whole.size() - end.size());
-    for (const std::string& file : {whole, whole + "more", body + std::string(20, 0) + end}) {
+    const auto ending_in = [&](const std::string& bytes) { return body + bytes + end; };
+    for (const std::string& file : {whole, whole + "more", ending_in(std::string(20, 0))}) {
       CHECK(pixels_of(file, {1, 1, 3}) == grey);
     }
     // What a decoder that has lost step leaves unread.
-    CHECK_THAT(image_error(body + std::string(40, 'x') + end), contains("damaged"));
+    CHECK_THAT(image_error(ending_in(std::string(40, 'x'))), contains("damaged"));
     for (size_t size = body.find("\xff\xda"); size < body.size(); ++size) {
       CAPTURE(size);
       CHECK_THAT(image_error(body.substr(0, size) + end),
