@@ -85,9 +85,9 @@ std::vector<T> gather(const Probe& probe, std::span<const T> scratchpad) {
 Probe within_gathered(Probe probe) {
   probe.address = 0;
   int32_t stride = 1;
-  for (auto loop = probe.loops.rbegin(); loop != probe.loops.rend(); ++loop) {
-    loop->scratchpad_stride = stride;
-    stride *= loop->count;
+  for (size_t i = probe.loops.size(); i-- > 0;) {
+    probe.loops[i].scratchpad_stride = stride;
+    stride *= probe.loops[i].count;
   }
   return probe;
 }
