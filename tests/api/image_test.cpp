@@ -215,7 +215,9 @@ TEST_CASE("a JPEG file that has lost pixels is refused, though it ends as it sho
         flat_jpeg(JCS_RGB, grey, [](j_compress_ptr jpeg) { jpeg->restart_in_rows = 1; })}) {
     const std::string end = "\xff\xd9";
     const std::string body = whole.substr(0, whole.size() - end.size());
-    const auto ending_in = [&](const std::string& bytes) { return body + bytes + end; };
+    const auto ending_in = [&](const std::string& bytes) {
+      return fmt::format("{}{}{}", body, bytes, end);
+    };
     for (const std::string& file : {whole, whole + "more", ending_in(std::string(20, 0))}) {
       CHECK(pixels_of(file, {1, 1, 3}) == grey);
     }
