@@ -4,7 +4,6 @@ Tensors are tiny, so that the time is the compiler's own and thousands can be on
 """
 
 import argparse
-import resource
 import subprocess
 import sys
 import tempfile
@@ -13,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from product import SYSTOLIX
+from product import SYSTOLIX, cpu_seconds_of_children
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests" / "fixtures"))
 from builder import SAME, Model, Type, options
@@ -107,13 +106,9 @@ SETTINGS = {"fragments": ["--set=on_chip_kib=8192"]}
 
 
 def cpu_seconds(*command: str | Path) -> float:
-    def so_far() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
-    before = so_far()
+    before = cpu_seconds_of_children()
     subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
-    return so_far() - before
+    return cpu_seconds_of_children() - before
 
 
 def main() -> None:

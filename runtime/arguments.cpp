@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <utility>
 
 #include "core/support/error.h"
@@ -40,13 +39,6 @@ std::string example(const std::vector<ProgramTensor>& inputs, KeyStyle style, bo
 }
 
 }  // namespace
-
-std::optional<int32_t> parse_index(std::string_view text) {
-  int32_t index = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), index);
-  const bool is_whole = error == std::errc() && end == text.data() + text.size();
-  return is_whole && !text.starts_with('-') ? std::optional(index) : std::nullopt;
-}
 
 std::vector<size_t> assign_arguments(const std::vector<ProgramTensor>& inputs,
                                      const std::vector<Argument>& arguments, KeyStyle style) {

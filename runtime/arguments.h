@@ -20,9 +20,6 @@ struct Argument {
   std::function<bool(const ProgramTensor& input)> could_serve;
 };
 
-// Decimal digits and nothing else.
-std::optional<int32_t> parse_index(std::string_view text);
-
 // How the caller writes keys, for an error to show: NAME=FILE, or {"NAME": ARRAY}.
 enum class KeyStyle : uint8_t { kFiles, kDict };
 

@@ -4,6 +4,7 @@
 
 #include "core/support/error.h"
 #include "core/support/file.h"
+#include "core/support/replace_files.h"
 #include "runtime/npy_header.h"
 
 namespace systolix {
@@ -60,7 +61,7 @@ NpyArray parse_npy(std::vector<uint8_t> file) {
 
 NpyArray read_npy(const std::filesystem::path& path) {
   std::vector<uint8_t> file = read_file(path);
-  const std::string_view text(reinterpret_cast<const char*>(file.data()), file.size());
+  const std::string_view text = as_piece(file);
   if (!text.starts_with(kNpyMark)) {
     fail("bad-npy", "'{}' is not a .npy file{}; write each input with numpy.save", path.string(),
          text.starts_with("PK\3\4") ? " but an archive, as numpy.savez makes" : "");

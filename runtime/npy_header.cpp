@@ -7,8 +7,8 @@
 #include <algorithm>
 
 #include "core/support/error.h"
+#include "core/support/text.h"
 #include "core/support/yaml.h"
-#include "runtime/arguments.h"
 
 namespace systolix {
 namespace {

@@ -1,5 +1,6 @@
 #include "verify/expectation.h"
 
+#include "core/support/scramble.h"
 #include "runtime/ports.h"
 #include "verify/spans.h"
 
@@ -22,18 +23,11 @@ Probe within_tensor(Probe probe) {
   return probe;
 }
 
-// SplitMix64's finalizer. It is one to one, and each bit of x changes about half of the result's.
-uint64_t scramble(uint64_t x) {
-  x = (x ^ (x >> 30)) * 0xBF58476D1CE4E5B9;
-  x = (x ^ (x >> 27)) * 0x94D049BB133111EB;
-  return x ^ (x >> 31);
-}
-
 // A digest is a sum with a term for each byte and its offset in the tensor. So a piece's digest is
 // the sum of its parts', however it is cut, and one wrong byte always changes it.
 uint64_t digest_of(int64_t offset, std::span<const uint8_t> bytes) {
   uint64_t sum = 0;
-  for (const uint8_t byte : bytes) sum += scramble(static_cast<uint64_t>(offset++) << 8 | byte);
+  for (const uint8_t byte : bytes) sum += scrambled(static_cast<uint64_t>(offset++) << 8 | byte);
   return sum;
 }
 

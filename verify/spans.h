@@ -28,14 +28,14 @@ void for_each_span_within(Interval band, const Probe& probe, const Visit& visit)
   };
   if (probe.loops.size() < 2) return for_each_span(probe, visit_overlap);
 
-  // A tall piece meets many bands, so skip the passes of its outermost loop that miss this one.
+  // A tall piece meets many bands, so skip the turns of its outermost loop that miss this one.
   const Probe::Loop outer = probe.loops.front();
-  Probe pass = probe;
-  pass.loops.erase(pass.loops.begin());
+  Probe turn = probe;
+  turn.loops.erase(turn.loops.begin());
   for (int32_t i = 0; i < outer.count; ++i) {
-    pass.offset = probe.offset + i * outer.tensor_stride;
-    pass.address = probe.address + i * outer.scratchpad_stride;
-    if (extent_of(pass).overlaps(band)) for_each_span(pass, visit_overlap);
+    turn.offset = probe.offset + i * outer.tensor_stride;
+    turn.address = probe.address + i * outer.scratchpad_stride;
+    if (extent_of(turn).overlaps(band)) for_each_span(turn, visit_overlap);
   }
 }
 

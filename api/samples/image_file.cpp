@@ -9,6 +9,7 @@
 #include "core/ir/pixel_range.h"
 #include "core/support/error.h"
 #include "core/support/file.h"
+#include "core/support/replace_files.h"
 
 namespace systolix {
 namespace {
@@ -57,7 +58,7 @@ const Format* format_of(std::string_view start) {
 }
 
 StoredImage decode(std::span<const uint8_t> bytes, int channels) {
-  const Format* format = format_of({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+  const Format* format = format_of(as_piece(bytes));
   if (bytes.empty()) fail("bad-input", "it is empty");
   if (format == nullptr) fail("bad-input", "it is not in PNG, JPEG or BMP format");
   if (!format->can_be_read) {

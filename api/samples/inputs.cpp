@@ -5,6 +5,7 @@
 #include "api/samples/image.h"
 #include "api/samples/sample_file.h"
 #include "core/support/error.h"
+#include "core/support/text.h"
 #include "runtime/arguments.h"
 #include "runtime/npy.h"
 

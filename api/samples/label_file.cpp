@@ -10,7 +10,6 @@
 #include "core/support/file.h"
 #include "core/support/text.h"
 #include "core/support/yaml.h"
-#include "runtime/arguments.h"
 
 namespace systolix {
 namespace {

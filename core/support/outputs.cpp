@@ -185,26 +185,30 @@ void remove_empty_folders(const fs::path& top, const fs::path& file) {
   while (!inner.empty() && rmdir((top / inner).c_str()) == 0) inner = inner.parent_path();
 }
 
-}  // namespace
-
-void check_outputs(const Outputs& outputs) {
-  const std::vector<OutputFolder> folders = folders_of(outputs);
+void check_all(const Outputs& outputs, const std::vector<OutputFolder>& folders,
+               const FileSet& read) {
   Paths files;
   for (const OutputFile& file : outputs.files) files.push_back(file.path);
   for (const OutputFolder& folder : folders) {
     for (const OutputFile& file : folder.files) files.push_back(folder.path / file.path);
     files.push_back(ledger_of(folder));
   }
-  check_places(files, FileSet(outputs.files_read));
+  check_places(files, read);
   for (const OutputFolder& folder : folders) {
     if (folder.edits == Edits::kRefuse) check_unedited(folder);
   }
 }
 
+}  // namespace
+
+void check_outputs(const Outputs& outputs) {
+  check_all(outputs, folders_of(outputs), FileSet(outputs.files_read));
+}
+
 void write_outputs(const Outputs& outputs) {
-  check_outputs(outputs);
   const std::vector<OutputFolder> folders = folders_of(outputs);
   const FileSet read(outputs.files_read);
+  check_all(outputs, folders, read);
   std::vector<OutputFile> files;
   Paths obsolete;
   for (const OutputFolder& folder : folders) plan_folder(folder, read, files, obsolete);

@@ -139,7 +139,9 @@ class Transaction {
 }  // namespace
 
 Contents contents_of(std::string text) {
-  return [text = std::move(text)](const Sink& sink) { sink(text); };
+  // Lists of files are copied, and a trace or a dump may be large, so the copies share it.
+  const auto shared = std::make_shared<const std::string>(std::move(text));
+  return [shared](const Sink& sink) { sink(*shared); };
 }
 
 Contents contents_of_file(fs::path path) {

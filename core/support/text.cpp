@@ -73,6 +73,17 @@ std::optional<int32_t> parse_count(std::string_view text) {
   return static_cast<int32_t>(value);
 }
 
+std::optional<int32_t> parse_integer(std::string_view text) {
+  int32_t value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return value;
+}
+
+std::optional<int32_t> parse_index(std::string_view text) {
+  return text.starts_with('-') ? std::nullopt : parse_integer(text);
+}
+
 std::string with_commas(int64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
 
 std::string counted(int64_t count, std::string_view noun) {

@@ -31,6 +31,10 @@ std::string numbered(std::string_view noun, std::span<const int32_t> numbers);
 std::optional<double> parse_number(std::string_view text);
 std::optional<int32_t> parse_count(std::string_view text);
 
+// Decimal digits and nothing else, but for the minus sign that an integer may have.
+std::optional<int32_t> parse_integer(std::string_view text);
+std::optional<int32_t> parse_index(std::string_view text);
+
 std::string with_commas(int64_t number);                    // "1,234,567"
 std::string counted(int64_t count, std::string_view noun);  // "1 segment", "2 segments"
 

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <optional>
 
 #include "core/support/error.h"
+#include "core/support/text.h"
 
 namespace systolix {
 namespace {
@@ -21,10 +21,8 @@ std::string port_name(const tflite::SubGraph& source, const Port& port) {
 }
 
 std::optional<int32_t> index_below(int64_t count, std::string_view text) {
-  int32_t index = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), index);
-  const bool is_number = error == std::errc() && end == text.data() + text.size();
-  return is_number && index >= 0 && index < count ? std::optional(index) : std::nullopt;
+  const std::optional<int32_t> index = parse_integer(text);
+  return index && *index >= 0 && *index < count ? index : std::nullopt;
 }
 
 std::optional<TensorId> find_tensor(const tflite::SubGraph& source, const std::string& name) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "scheduler/planning/scramble.h"
+#include "core/support/scramble.h"
 
 namespace systolix {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "scheduler/planning/scramble.h"
+#include "core/support/scramble.h"
 
 namespace systolix {
 

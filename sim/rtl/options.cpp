@@ -1,18 +1,16 @@
 #include "sim/rtl/options.h"
 
-#include <charconv>
-
 #include "core/support/environment.h"
 #include "core/support/error.h"
+#include "core/support/text.h"
 
 namespace systolix {
 namespace {
 
 int number_from(const char* variable) {
   const std::string text = environment(variable).value_or("0");
-  int number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc() || *end != '\0' || number < 0) {
+  const int number = parse_integer(text).value_or(-1);
+  if (number < 0) {
     fail("bad-environment", "{} is '{}'; it must be a number from 0 to 2147483647", variable, text);
   }
   return number;
