@@ -8,7 +8,8 @@
 namespace systolix {
 namespace {
 
-void place_operators(const Bytes& bytes, const ImportOptions& import, Inspection& inspection) {
+void place_operators(const Bytes& bytes, const ImportOptions& import, const Hardware& hardware,
+                     Inspection& inspection) {
   std::vector<OperatorSite>& sites = inspection.sites.front();
   for (const Obstacle& obstacle : find_obstacles(bytes, import)) {
     sites.at(obstacle.operator_index) = {"unsupported", obstacle.reason};
@@ -16,7 +17,7 @@ void place_operators(const Bytes& bytes, const ImportOptions& import, Inspection
   const Graph graph = import_model(bytes, import);
   apply_inferred_shapes(inspection.model, graph);
   sites.assign(sites.size(), {"unused", "no output depends on it"});
-  const std::vector<Placement> placements = place_model(graph, simplify(graph));
+  const std::vector<Placement> placements = place_model(graph, simplify(graph), hardware);
   for (size_t i = 0; i < placements.size(); ++i) {
     sites.at(graph.operators[i].origin) = {std::string(name_of(placements[i].site)),
                                            placements[i].reason};
@@ -25,11 +26,14 @@ void place_operators(const Bytes& bytes, const ImportOptions& import, Inspection
 
 }  // namespace
 
-Inspection inspect(const std::filesystem::path& file, const ImportOptions& import) {
-  return inspect(read_model(file), file, import);
+Inspection inspect(const std::filesystem::path& file, const ImportOptions& import,
+                   const TargetChoice& target) {
+  return inspect(read_model(file), file, import, target);
 }
 
-Inspection inspect(const Bytes& bytes, const std::string& name, const ImportOptions& import) {
+Inspection inspect(const Bytes& bytes, const std::string& name, const ImportOptions& import,
+                   const TargetChoice& target) {
+  const Hardware hardware = target.load().hardware;
   Inspection inspection;
   inspection.file = name;
   try {
@@ -44,7 +48,7 @@ Inspection inspect(const Bytes& bytes, const std::string& name, const ImportOpti
   // A model that cannot be compiled can still be described, but a wrong option is an error.
   try {
     if (inspection.sites.empty()) fail("invalid-model", "the model has no subgraph");
-    place_operators(bytes, import, inspection);
+    place_operators(bytes, import, hardware, inspection);
   } catch (const UserError& error) {
     if (error.code() == "bad-shape" || error.code() == "unknown-tensor") throw;
     inspection.refusal = error.what();

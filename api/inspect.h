@@ -3,14 +3,17 @@
 
 #include <filesystem>
 
+#include "api/choices.h"
 #include "frontend/tflite/import.h"
 #include "reports/inspection/inspection.h"
 
 namespace systolix {
 
-Inspection inspect(const std::filesystem::path& file, const ImportOptions& import = {});
+Inspection inspect(const std::filesystem::path& file, const ImportOptions& import = {},
+                   const TargetChoice& target = {});
 
 // `name` stands for the file in the report and in errors.
-Inspection inspect(const Bytes& bytes, const std::string& name, const ImportOptions& import = {});
+Inspection inspect(const Bytes& bytes, const std::string& name, const ImportOptions& import = {},
+                   const TargetChoice& target = {});
 
 }  // namespace systolix

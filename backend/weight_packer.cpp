@@ -37,8 +37,10 @@ void WeightPacker::append_pass(const isa::Compute& compute, const Layer& layer,
     next += hardware_.rows * width;
   }
   if (rows.bias) {
-    for (int64_t lane = 0; lane < recipe.lanes(group, hardware_); ++lane) {
-      const int32_t bias = layer.stage.biases[recipe.channel(group, lane, hardware_)];
+    const std::optional<Ramp>& ramp = recipe.biases;
+    for (int64_t lane = 0; lane < (ramp ? width : recipe.lanes(group, hardware_)); ++lane) {
+      const int64_t bias = ramp ? ramp->first + lane * ramp->step
+                                : layer.stage.biases[recipe.channel(group, lane, hardware_)];
       write_column(next + lane, static_cast<uint32_t>(bias), isa::kBiasRows, width);
     }
     next += isa::kBiasRows * width;
@@ -49,14 +51,16 @@ void WeightPacker::append_pass(const isa::Compute& compute, const Layer& layer,
       const Scaling& scaling = is_shared
                                    ? recipe.shared_scaling
                                    : layer.stage.scalings[recipe.channel(group, lane, hardware_)];
-      write_column(next + lane, int64_t{scaling.shift} << 32 | scaling.multiplier, isa::kScaleRows,
-                   width);
+      write_column(next + lane,
+                   int64_t{scaling.shift} << 32 | static_cast<uint32_t>(scaling.multiplier),
+                   isa::kScaleRows, width);
     }
   }
 }
 
 isa::WeightFetch WeightPacker::pack(const isa::Compute& compute, const Layer& layer,
                                     const WeightRecipe& recipe) {
+  if (weight_stream_bytes(compute, hardware_) == 0) return {};
   const Key key{
       layer.report,
       layer.weights_identity(),

@@ -183,10 +183,10 @@ Outcome verify_command(const Options& options) {
 }
 
 Outcome inspect_command(const Options& options) {
-  options.target.load();  // every target places operators alike, but a mistake is still reported
   std::vector<Inspection> inspections;
   for (const std::string& file : options.files) {
-    Inspection& inspection = inspections.emplace_back(inspect(file, options.import));
+    Inspection& inspection =
+        inspections.emplace_back(inspect(file, options.import, options.target));
     inspection.refusal = respell(inspection.refusal, Caller::kCommand);
   }
   return {options.csv ? to_csv(inspections) : render(inspections, options)};

@@ -7,8 +7,9 @@
 namespace systolix {
 namespace {
 
+using namespace coefficients;
+
 constexpr Range kInt32{std::numeric_limits<int32_t>::min(), std::numeric_limits<int32_t>::max()};
-constexpr int32_t kSqrtHalf = 1518500250;  // Q0
 
 constexpr int32_t mul(int32_t a, int32_t b) { return high_product(a, b); }
 constexpr int32_t shift_left(int32_t x, int bits) { return kInt32.clamp(int64_t{x} << bits); }
@@ -19,11 +20,9 @@ int leading_zeros(int32_t x) { return std::countl_zero(static_cast<uint32_t>(x))
 
 // 1 / 2h in Q0, for 1/2 <= h < 1 in Q0: three Newton steps in Q2.
 int32_t half_reciprocal(int32_t h) {
-  constexpr int32_t k48Over17 = 1515870810;
-  constexpr int32_t k32Over17 = 1010580540;
   constexpr int32_t kOne = 1 << 29;
   int32_t estimate = k48Over17 + mul(h, -k32Over17);
-  for (int step = 0; step < 3; ++step) {
+  for (int step = 0; step < kReciprocalSteps; ++step) {
     estimate += shift_left(mul(estimate, kOne - mul(h, estimate)), 2);
   }
   return shift_left(estimate, 1);
@@ -31,17 +30,12 @@ int32_t half_reciprocal(int32_t h) {
 
 // ln(r * 2^(1/4)) in Q6, for r near 2^(-1/4) in Q0, as a ratio of two polynomials.
 int32_t log_near_one(int32_t r) {
-  constexpr int32_t kCentre = 1805811301;  // 2^(-1/4)
-  constexpr int32_t kCubic = 117049297;
-  constexpr int32_t kSquare = 127690142;
-  constexpr int32_t kConstant = 1057819769;
-  constexpr int32_t kLinear = 638450708;
-  const auto midpoint = static_cast<int32_t>(rounding_shift(int64_t{r} + kCentre, 1));
-  const int32_t q = 2 * (r - kCentre);
+  const auto midpoint = static_cast<int32_t>(rounding_shift(int64_t{r} + kLogCentre, 1));
+  const int32_t q = 2 * (r - kLogCentre);
   const int32_t q2 = mul(q, q);
-  const int32_t numerator = mul(q, r) + mul(mul(q, q2), kCubic);
+  const int32_t numerator = mul(q, r) + mul(mul(q, q2), kLogCubic);
   const int32_t denominator_less_one =
-      mul(midpoint, kConstant + q + mul(kSquare, q2)) + mul(kLinear, q);
+      mul(midpoint, kLogConstant + q + mul(kLogSquare, q2)) + mul(kLogLinear, q);
   return mul(shift_right(numerator, 6), half_reciprocal((denominator_less_one >> 1) + (1 << 30)));
 }
 
@@ -79,7 +73,6 @@ int32_t fixed_log(int32_t x) {
   const int32_t exponent_in_quarters =
       std::max(4 * (12 - whole_zeros) + 1, 4 * (12 - half_zeros) - 1);
 
-  constexpr int32_t kLog2 = 1488522236;  // Q0
   return shift_left(mul(exponent_in_quarters * (1 << 23), kLog2) + log_near_one(r), 1);
 }
 
@@ -98,7 +91,7 @@ Multiplier fixed_inverse_sqrt(int32_t x) {
   const int32_t half = shift_right(scaled >> 1, 1);
   constexpr int32_t kOne = 1 << 28;
   int32_t estimate = kOne;
-  for (int step = 0; step < 5; ++step) {
+  for (int step = 0; step < kInverseSqrtSteps; ++step) {
     const int32_t cube = shift_left(mul(mul(estimate, estimate), estimate), 6);
     estimate = shift_left(mul(kOne + kOne / 2, estimate) - mul(half, cube), 3);
   }

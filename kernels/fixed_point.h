@@ -8,6 +8,25 @@
 
 namespace systolix {
 
+// The functions' coefficients. The compiler needs them too, to spell the same steps for the lanes.
+namespace coefficients {
+constexpr int32_t kSqrtHalf = 1518500250;  // Q0
+constexpr int32_t kLog2 = 1488522236;      // Q0
+
+// A reciprocal's first guess, in Q2, and the Newton steps from there.
+constexpr int32_t k48Over17 = 1515870810;
+constexpr int32_t k32Over17 = 1010580540;
+constexpr int kReciprocalSteps = 3;
+constexpr int kInverseSqrtSteps = 5;
+
+// A logarithm near 2^(-1/4), as a ratio of two polynomials in Q0.
+constexpr int32_t kLogCentre = 1805811301;
+constexpr int32_t kLogCubic = 117049297;
+constexpr int32_t kLogSquare = 127690142;
+constexpr int32_t kLogConstant = 1057819769;
+constexpr int32_t kLogLinear = 638450708;
+}  // namespace coefficients
+
 // e^x in Q0, for x <= 0 in Q5.
 int32_t fixed_exp(int32_t x);
 

@@ -85,11 +85,11 @@ BlockCopy depth_block_copy(const Shape& input, const Shape& output) {
   return transpose_copy(view, {0, 2, 1, 3});
 }
 
-CopyList pad_copies(const Shape& input, const Shape& output, const Operator& op) {
-  const auto& pad = op.get<PadOptions>();
+// `border` is the input from which the borders come: 0 for a mirror, or BlockCopy::kFill.
+CopyList pad_copies(const Shape& input, const Shape& output, const PadOptions& pad,
+                    int32_t border) {
   const std::vector<int64_t> from = strides_of(input);
   const std::vector<int64_t> to = strides_of(output);
-  const int32_t border = op.kind == OpKind::kMirrorPad ? 0 : BlockCopy::kFill;
   const int64_t skip = pad.repeat_edge ? 0 : 1;
 
   std::vector<AxisMap> axes;
@@ -252,7 +252,8 @@ CopyList describe(const Graph& graph, const Operator& op, const Value& indices) 
     case OpKind::kPad:
     case OpKind::kPadV2:
     case OpKind::kMirrorPad:
-      return pad_copies(input, output, op);
+      return pad_copies(input, output, op.get<PadOptions>(),
+                        op.kind == OpKind::kMirrorPad ? 0 : BlockCopy::kFill);
     case OpKind::kTranspose:
       return {transpose_copy(input, op.get<Axes>().axes)};
     case OpKind::kReverseV2:
@@ -336,6 +337,17 @@ bool is_move(const Graph& graph, const Operator& op) {
 CopyList block_copies(const Graph& graph, const Operator& op) {
   SYSTOLIX_CHECK(is_move(graph, op), "{}", name_of(op.kind));
   return finished_copies(graph, op, is_gather(op.kind) ? graph.input(op, 1).value() : Value{});
+}
+
+CopyList padding_copies(const Shape& input, const Shape& output, const Shape& before,
+                        int64_t fill) {
+  PadOptions pad;
+  pad.before = before;
+  CopyList copies = pad_copies(input, output, pad, BlockCopy::kFill);
+  for (BlockCopy& copy : copies) {
+    if (copy.input == BlockCopy::kFill) copy.fill = fill;
+  }
+  return copies;
 }
 
 bool needs_rescaling(const Graph& graph, const Operator& op, size_t position) {

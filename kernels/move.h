@@ -18,6 +18,9 @@ bool is_move(const Graph& graph, const Operator& op);
 // unless a gather's indices or a resize's ratio are irregular.
 CopyList block_copies(const Graph& graph, const Operator& op);
 
+// The copies that put a tensor `before` elements into each axis of a larger one, and fill the rest.
+CopyList padding_copies(const Shape& input, const Shape& output, const Shape& before, int64_t fill);
+
 // Whether input `position` of a uint8 CONCATENATION has other parameters than the output, and the
 // table that converts it if so.
 bool needs_rescaling(const Graph& graph, const Operator& op, size_t position);

@@ -58,57 +58,35 @@ void normalize_response(RealRow row, const ResponseNormOptions& options) {
   }
 }
 
-// Both functions depend only on how far each element lies below the largest of its row.
-class QuantizedSoftmax {
- public:
-  QuantizedSoftmax(float input_scale, float beta, Range range)
-      : to_q5_(quantize_multiplier(
-            std::min<double>(double{beta} * input_scale * kOneInQ5, kLargestInt32))),
-        reach_((31 * kOneInQ5) >> std::max(to_q5_.shift, 0)),
-        range_(range) {
-    for (int depth = 0; depth <= std::min(reach_, 255); ++depth)
-      exps_[depth] = fixed_exp(exponent(depth));
+int64_t sum_of_powers(QuantizedRow row, int largest, const SoftmaxTables& tables) {
+  int64_t sum = 0;
+  for (const int16_t x : row) {
+    sum += rounding_shift(tables.powers[largest - x], SoftmaxTables::kSumShift);
   }
+  return sum;
+}
 
-  void softmax(QuantizedRow row) const {
-    const int largest = std::ranges::max(row);
-    const auto [mantissa, shift] = fixed_reciprocal(sum_in_q12(row, largest));
-    for (int16_t& x : row) {
-      // From Q0 over a sum with 19 fraction bits, to steps of 1/256.
-      const int64_t steps = rounding_shift(high_product(mantissa, exps_[largest - x]), 4 - shift);
-      x = static_cast<int16_t>(range_.clamp(steps + range_.min));
-    }
+void softmax(QuantizedRow row, const SoftmaxTables& tables, Range range) {
+  const int largest = std::ranges::max(row);
+  const auto [mantissa, shift] = fixed_reciprocal(sum_of_powers(row, largest, tables));
+  for (int16_t& x : row) {
+    // From Q0 over a sum with 19 fraction bits, to steps of 1/256.
+    const int64_t steps =
+        rounding_shift(high_product(mantissa, tables.powers[largest - x]), 4 - shift);
+    x = static_cast<int16_t>(range.clamp(steps + range.min));
   }
+}
 
-  void log_softmax(QuantizedRow row) const {
-    const int largest = std::ranges::max(row);
-    const auto sum =
-        static_cast<int32_t>(std::min<int64_t>(sum_in_q12(row, largest), kLargestInt32));
-    const int32_t log_sum = fixed_log(sum);
-    for (int16_t& x : row) {
-      // From Q5 to steps of 1/16. What lies out of reach is far below the range.
-      const int depth = largest - x;
-      const int64_t steps = rounding_shift(int64_t{exponent(depth)} - log_sum, 22);
-      x = static_cast<int16_t>(depth > reach_ ? range_.min : range_.clamp(steps + range_.max));
-    }
+void log_softmax(QuantizedRow row, const SoftmaxTables& tables, Range range) {
+  const int largest = std::ranges::max(row);
+  const int32_t log_sum = fixed_log(
+      static_cast<int32_t>(std::min<int64_t>(sum_of_powers(row, largest, tables), kLargestInt32)));
+  for (int16_t& x : row) {
+    const int64_t steps =
+        rounding_shift(tables.exponents[largest - x] - log_sum, SoftmaxTables::kLogShift);
+    x = static_cast<int16_t>(range.clamp(steps + range.max));
   }
-
- private:
-  static constexpr int32_t kOneInQ5 = 1 << 26;
-
-  int32_t exponent(int depth) const { return scale_double_rounding(-depth, to_q5_); }
-
-  int64_t sum_in_q12(QuantizedRow row, int largest) const {
-    int64_t sum = 0;
-    for (const int16_t x : row) sum += rounding_shift(exps_[largest - x], 12);
-    return sum;
-  }
-
-  Multiplier to_q5_;
-  int32_t reach_;  // the greatest depth whose exponent surely fits Q5
-  Range range_;
-  std::array<int32_t, 256> exps_{};
-};
+}
 
 void l2_normalize(QuantizedRow row, Range range) {
   int64_t energy = 0;
@@ -152,6 +130,26 @@ Value normalize_reals(const Operator& op, std::span<const float> input, const Te
 
 }  // namespace
 
+SoftmaxTables softmax_tables(const Graph& graph, const Operator& op) {
+  constexpr int32_t kOne = 1 << 26;  // in Q5
+  // LOG_SOFTMAX's results end at -16. Stopping just below leaves room to subtract a logarithm.
+  constexpr int32_t kLowest = -17 * kOne;
+  const double beta = op.kind == OpKind::kSoftmax ? op.get<SoftmaxOptions>().beta : 1;
+  const Multiplier to_q5 =
+      quantize_multiplier(std::min<double>(beta * graph.input(op).scale() * kOne, kLargestInt32));
+  // The greatest depth whose exponent surely fits Q5. TFLite takes deeper ones as minus infinity.
+  const int reach = (31 * kOne) >> std::max(to_q5.shift, 0);
+
+  SoftmaxTables tables;
+  tables.exponents.fill(kLowest);
+  for (int depth = 0; depth <= std::min(reach, 255); ++depth) {
+    const int32_t exponent = scale_double_rounding(-depth, to_q5);
+    tables.powers[depth] = fixed_exp(exponent);
+    tables.exponents[depth] = std::max(exponent, kLowest);
+  }
+  return tables;
+}
+
 Value evaluate_normalization(const Graph& graph, const Operator& op, const Value& input) {
   const Tensor& output = graph.output(op);
   if (input.type == DataType::kFloat32) return normalize_reals(op, input.bytes.as<float>(), output);
@@ -162,11 +160,11 @@ Value evaluate_normalization(const Graph& graph, const Operator& op, const Value
   if (op.kind == OpKind::kL2Normalization) {
     for_each_row(elements, length, [&](QuantizedRow row) { l2_normalize(row, range); });
   } else if (op.kind == OpKind::kSoftmax) {
-    const QuantizedSoftmax kernel(graph.input(op).scale(), op.get<SoftmaxOptions>().beta, range);
-    for_each_row(elements, length, [&](QuantizedRow row) { kernel.softmax(row); });
+    const SoftmaxTables tables = softmax_tables(graph, op);
+    for_each_row(elements, length, [&](QuantizedRow row) { softmax(row, tables, range); });
   } else if (op.kind == OpKind::kLogSoftmax) {
-    const QuantizedSoftmax kernel(graph.input(op).scale(), 1, range);
-    for_each_row(elements, length, [&](QuantizedRow row) { kernel.log_softmax(row); });
+    const SoftmaxTables tables = softmax_tables(graph, op);
+    for_each_row(elements, length, [&](QuantizedRow row) { log_softmax(row, tables, range); });
   } else {
     fail_internal("{} is no normalization of 8-bit numbers", name_of(op.kind));
   }

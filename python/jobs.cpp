@@ -9,8 +9,9 @@ namespace {
 namespace fs = std::filesystem;
 using Inputs = std::optional<std::vector<Value>>;  // none for random ones
 
-std::string inspect_model(const Bytes& content, const fs::path& name, const ImportOptions& import) {
-  std::vector<Inspection> inspections{inspect(content, name, import)};
+std::string inspect_model(const Bytes& content, const fs::path& name, const ImportOptions& import,
+                          const TargetChoice& target) {
+  std::vector<Inspection> inspections{inspect(content, name, import, target)};
   inspections[0].refusal = respell(inspections[0].refusal, Caller::kPython);
   return to_json(inspections);
 }

@@ -5,10 +5,12 @@
 //     value = base + left * right            every other operation
 //
 // `left` is the step's operand and `right` its scalar. A multiply takes the stored value for
-// `right`, and a square takes it for both.
+// `right`. A square takes it for both, and a distance takes its difference from the operand.
 //
-// The base is the stored value, the bias or zero. An operation that replaces the accumulator, such
-// as a maximum whose operand wins, has a base of zero.
+// The base is the stored value, the bias or zero, plus an addend from the lane registers. An
+// operation that replaces the accumulator, such as a maximum whose operand wins, has a base of zero.
+// A gather is a step whose lanes each choose the accumulator that they read. Like a broadcast, whose
+// word comes as the addend, it has a product of zero.
 //
 // The next pass may read an accumulator in the very cycle in which it is written. The new value is
 // then forwarded, since the RAM would give the old one. PASS_SPACING rules out an earlier read.
@@ -18,6 +20,7 @@ module sx_accumulators
 #(
     parameter int COLUMNS = 16,
     parameter int DEPTH = 512,
+    parameter bit WIDE_LANES = 1,
     parameter bit WIDE_DSP = 0  // a DSP block has 25x18 bits, and not only 18x18
 ) (
     input  logic                        clk_i,
@@ -28,6 +31,11 @@ module sx_accumulators
     input  sum_step_t                   step_i,
     input  logic        [8*COLUMNS-1:0] operands_i,              // in cycle START
     input  logic signed [         31:0] sums_i       [COLUMNS],  // in cycle ADD
+    // From the wide lanes. The first two are a gather's, in cycle 0; the others come in FACTOR.
+    input  logic   [COLUMNS-1:0][ 7:0] early_operands_i,
+    input  logic   [COLUMNS-1:0][ 7:0] origins_i,
+    input  logic   [COLUMNS-1:0][ 7:0] transposed_i,
+    input  logic   [COLUMNS-1:0][31:0] addends_i,
     // The next pass's biases, low byte first.
     input  logic                        load_bias_i,
     input  logic        [8*COLUMNS-1:0] row_i,
@@ -43,8 +51,8 @@ module sx_accumulators
   localparam int ADD = MULTIPLY + 1;
   localparam int WRITE = ADD + 1;  // write the value back, or hand it to the output stage
 
-  if (START != ACCUMULATOR_OPERANDS_DUE || ADD != ACCUMULATOR_SUMS_DUE ||
-      WRITE != ACCUMULATOR_LATENCY) begin : g_check_latency
+  if (START != ACCUMULATOR_OPERANDS_DUE || FACTOR != ACCUMULATOR_ADDENDS_DUE ||
+      ADD != ACCUMULATOR_SUMS_DUE || WRITE != ACCUMULATOR_LATENCY) begin : g_check_latency
     $error("The accumulators' latencies in sx_pkg are not this pipeline's");
   end
   if (WRITE - READ > PASS_SPACING) begin : g_check_spacing
@@ -57,7 +65,13 @@ module sx_accumulators
   // belongs to the step that is in its cycle n.
   logic [ADD:READ] result_q, finish_q, from_array_q;
   logic [MULTIPLY:READ] compares_q, replaces_q, keeps_q, minimum_q;
-  logic [FACTOR:READ] squares_q;
+  logic [FACTOR:READ] squares_q, distance_q, transposes_q;
+  logic distance, transposes, gathers, broadcasts, gathers_q;
+
+  assign distance = WIDE_LANES && step_i.op == COMPUTE_OP_DISTANCE;
+  assign transposes = WIDE_LANES && step_i.op == COMPUTE_OP_TRANSPOSE;
+  assign gathers = WIDE_LANES && step_i.op == COMPUTE_OP_GATHER;
+  assign broadcasts = WIDE_LANES && step_i.op == COMPUTE_OP_BROADCAST;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) result_q <= '0;
@@ -71,11 +85,15 @@ module sx_accumulators
       compares_q[MULTIPLY-1:READ], step_i.op inside {COMPUTE_OP_MAXIMUM, COMPUTE_OP_MINIMUM}
     };
     replaces_q <= {
-      replaces_q[MULTIPLY-1:READ], step_i.op inside {COMPUTE_OP_MULTIPLY, COMPUTE_OP_SQUARE}
+      replaces_q[MULTIPLY-1:READ],
+      distance || step_i.op inside {COMPUTE_OP_MULTIPLY, COMPUTE_OP_SQUARE}
     };
     keeps_q <= {keeps_q[MULTIPLY-1:READ], step_i.init == INIT_KEEP};
     minimum_q <= {minimum_q[MULTIPLY-1:READ], step_i.op == COMPUTE_OP_MINIMUM};
-    squares_q <= {squares_q[FACTOR-1:READ], step_i.op == COMPUTE_OP_SQUARE};
+    squares_q <= {squares_q[FACTOR-1:READ], distance || step_i.op == COMPUTE_OP_SQUARE};
+    distance_q <= {distance_q[FACTOR-1:READ], distance};
+    transposes_q <= {transposes_q[FACTOR-1:READ], transposes};
+    gathers_q <= gathers;
   end
 
   logic takes_bias_q, clears_bias_q, forwards_q, writes_q;
@@ -89,11 +107,11 @@ module sx_accumulators
     takes_bias_q <= starts_pass_i;
     clears_bias_q <= starts_pass_i && step_i.init != INIT_BIAS;
     read_zero_q <= step_i.zero;
-    read_scalar_q <= step_i.scalar;
-    // For cycle START. A maximum or a minimum passes its operand through the multiplier.
-    forwards_q <= keeps_q[READ] && writes_q && write_index == index_q;
+    read_scalar_q <= gathers || broadcasts ? '0 : step_i.scalar;
+    // For cycle START. A maximum, minimum or transpose passes its operand through the multiplier.
+    forwards_q <= keeps_q[READ] && !gathers_q && writes_q && write_index == index_q;
     start_zero_q <= read_zero_q;
-    start_scalar_q <= compares_q[READ] ? scalar_t'(1) : read_scalar_q;
+    start_scalar_q <= compares_q[READ] || transposes_q[READ] ? scalar_t'(1) : read_scalar_q;
     // For cycle FACTOR.
     factor_scalar_q <= start_scalar_q;
     // For cycle WRITE.
@@ -112,10 +130,11 @@ module sx_accumulators
 
   for (genvar c = 0; c < COLUMNS; c++) begin : g_lane
     logic signed [31:0] bias_shadow_q, bias_q, stored, written_q;
-    logic signed [31:0] start_q, late_start_q, base_q, product, value_q;
+    logic signed [31:0] start_q, start, late_start_q, base_q, product, value_q;
+    logic [$clog2(GATHER_ENTRIES)-1:0] entry_q;
     logic signed [8:0] operand_q;
     logic signed [15:0] left_q;
-    scalar_t right_q;
+    scalar_t factor, right_q;
     logic multiplies, wins, takes_product_q;
 
     sx_ram #(
@@ -127,10 +146,13 @@ module sx_accumulators
         .write_index_i(write_index),
         .write_data_i(value_q),
         .read_i(keeps_q[READ]),
-        .read_index_i(index_q),
+        .read_index_i(gathers_q ? index_t'(entry_q) : index_q),
         .read_data_o(stored)
     );
 
+    assign start = start_q + addends_i[c];
+    assign factor = scalar_t'(start) -
+        (distance_q[FACTOR] ? scalar_t'(operand_q) << DISTANCE_SHIFT : '0);
     assign multiplies = !from_array_q[MULTIPLY];
     assign wins = !keeps_q[MULTIPLY] ||
         (signed'(left_q[8:0]) > signed'(late_start_q[8:0])) != minimum_q[MULTIPLY];
@@ -142,15 +164,19 @@ module sx_accumulators
       else if (takes_bias_q) bias_q <= bias_shadow_q;
       written_q <= value_q;
 
+      // Cycle 0.
+      if (gathers) entry_q <= origins_i[c] - early_operands_i[c];
+
       // Cycle START.
       start_q <= forwards_q ? written_q : keeps_q[START] ? stored : bias_q;
       if (!from_array_q[START]) operand_q <= 9'(signed'(operands_i[8*c+:8])) - 9'(start_zero_q);
 
       // Cycle FACTOR.
-      late_start_q <= start_q;
+      late_start_q <= start;
       if (!from_array_q[FACTOR]) begin
-        left_q  <= squares_q[FACTOR] ? 16'(start_q) : 16'(operand_q);
-        right_q <= replaces_q[FACTOR] ? scalar_t'(start_q) : factor_scalar_q;
+        left_q <= squares_q[FACTOR] ? 16'(factor) :
+            transposes_q[FACTOR] ? 16'(signed'(transposed_i[c])) : 16'(operand_q);
+        right_q <= replaces_q[FACTOR] ? factor : factor_scalar_q;
       end
 
       // Cycle MULTIPLY.
@@ -214,8 +240,13 @@ module sx_accumulators
       end
       // A program breaks this if a depthwise leaves fewer than five sums, and the next instruction
       // starts with `init` `keep` before that one has finished.
-      if (result_q[READ] && keeps_q[READ]) begin
+      if (result_q[READ] && keeps_q[READ] && !gathers_q) begin
         read_never_overtakes_a_write : assert (!is_under_way(index_q));
+      end
+      // And this, if a gather does not wait for the instruction that fills its table.
+      if (result_q[READ] && gathers_q) begin
+        gather_finds_its_whole_table :
+        assert (!writes_q && (result_q[ADD:START] & ~finish_q[ADD:START]) == '0);
       end
     end
   end

@@ -192,7 +192,9 @@ module sx_array
     if (!rst_i) begin
       rows_load_in_order :
       assert ($onehot0(weight_row_i) && weight_row_i[ROWS-1:1] == $past(weight_row_i[ROWS-2:0]));
-      if (step_i.swap) swap_finds_a_new_tile : assert (loaded_q && !weight_row_i[0]);
+      if (step_i.swap) begin
+        swap_finds_its_tile : assert ((loaded_q || step_i.own_tile) && !weight_row_i[0]);
+      end
       if (step_i.swap && step_i.depthwise) begin
         depthwise_pass_has_a_depthwise_tile : assert (loaded_depthwise_q);
       end

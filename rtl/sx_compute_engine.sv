@@ -4,6 +4,8 @@
 //     sequencer -> streamer -> scratchpad -> padder -> array -> accumulators -> output stage
 //         |                                              ^          ^               ^
 //         +------> weight loader ------------------------+----------+---------------+
+//
+// sx_wide_lanes stands beside the last three, if the target has them.
 module sx_compute_engine
   import sx_isa_pkg::*;
   import sx_pkg::*;
@@ -15,6 +17,7 @@ module sx_compute_engine
     parameter int LINE_TAPS = 3,
     parameter int LINES = 5,
     parameter bit PACK_DSP = 0,
+    parameter bit WIDE_LANES = 1,
     parameter int LEVEL_BITS = 11,
     localparam int LANES = max(ROWS, COLUMNS)
 ) (
@@ -51,7 +54,6 @@ module sx_compute_engine
   localparam int AT_OPERANDS = STREAMER_READ_LATENCY + SCRATCHPAD_LATENCY + PADDER_LATENCY;
   localparam int AT_SUMS = AT_OPERANDS + CELL_LATENCY + ROWS;  // its sums leave the array
   localparam int AT_ACCUMULATORS = AT_SUMS - ACCUMULATOR_SUMS_DUE;
-  localparam int AT_VECTOR_LANES = AT_ACCUMULATORS + ACCUMULATOR_OPERANDS_DUE;
   localparam int AT_OUTPUT = AT_ACCUMULATORS + ACCUMULATOR_LATENCY;
   localparam int AT_WRITE = AT_OUTPUT + OUTPUT_LATENCY;
 
@@ -59,7 +61,7 @@ module sx_compute_engine
     $error("PIPELINE_LATENCY, which the timing model uses, is not this pipeline's");
   end
 
-  logic loader_ready, streamer_busy, streamer_ready, start;
+  logic loader_ready, streamer_busy, streamer_ready, registers_busy, start;
   row_kinds_t rows;
   pass_t pass;
 
@@ -68,6 +70,7 @@ module sx_compute_engine
       .COLUMNS(COLUMNS),
       .BUS_BYTES(BUS_BYTES),
       .PACK_DSP(PACK_DSP),
+      .WIDE_LANES(WIDE_LANES),
       .LEVEL_BITS(LEVEL_BITS)
   ) u_sequencer (
       .clk_i,
@@ -79,6 +82,7 @@ module sx_compute_engine
       .load_done_i,
       .store_done_i,
       .compute_done_i(done_o),
+      .registers_busy_i(registers_busy),
       .unclaimed_beats_i,
       .loader_ready_i(loader_ready),
       .prepare_o(claim_o),
@@ -95,8 +99,10 @@ module sx_compute_engine
 
   row_strobes_t row_strobes;
   logic [ROWS-1:0] weight_row;
-  logic weights_depthwise;
+  logic weights_depthwise, loads_own_tile;
   weight_t weights[COLUMNS];
+  tile_step_t tile_step;
+  logic [8*LANES-1:0] operands;
 
   sx_weight_loader #(
       .ROWS(ROWS),
@@ -113,6 +119,9 @@ module sx_compute_engine
       .last_row_o,
       .row_i,
       .strobes_o(row_strobes),
+      .own_i(loads_own_tile),
+      .own_step_i(tile_step),
+      .own_row_i(operands[8*COLUMNS-1:0]),
       .weight_row_o(weight_row),
       .depthwise_o(weights_depthwise),
       .weights_o(weights)
@@ -123,9 +132,15 @@ module sx_compute_engine
   array_step_t issued_array_step, array_step;
   sum_step_t issued_sum_step, sum_step;
   output_step_t issued_output_step, output_step;
+  // verilator lint_off UNUSEDSIGNAL
+  wide_step_t wide_step;  // these two are unused without wide lanes
+  scaled_t scaled[COLUMNS];
+  // verilator lint_on UNUSEDSIGNAL
 
   sx_streamer #(
-      .LANES(LANES)
+      .LANES(LANES),
+      .COLUMNS(COLUMNS),
+      .WIDE_LANES(WIDE_LANES)
   ) u_streamer (
       .clk_i,
       .rst_i,
@@ -138,13 +153,12 @@ module sx_compute_engine
       .vector_step_o,
       .read_o,
       .window_o(window),
+      .wide_o(wide_step),
       .flags_o(issued_flags),
       .array_o(issued_array_step),
       .sum_o(issued_sum_step),
       .output_o(issued_output_step)
   );
-
-  logic [8*LANES-1:0] operands;
 
   sx_padder #(
       .LANES(LANES)
@@ -184,18 +198,59 @@ module sx_compute_engine
   );
 
   // Vector steps wait out the array's latency, so results never overtake each other.
-  logic [8*COLUMNS-1:0] vector_operands;
+  // A gather needs them a little earlier, for its addresses.
+  logic [8*COLUMNS-1:0] early_operands, vector_operands;
   logic finished;
   logic signed [31:0] values[COLUMNS];
 
   sx_delay #(
       .BITS  (8 * COLUMNS),
-      .CYCLES(AT_VECTOR_LANES - AT_OPERANDS)
-  ) u_vector_operands (
+      .CYCLES(AT_ACCUMULATORS - AT_OPERANDS)
+  ) u_early_operands (
       .clk_i,
       .data_i(operands[8*COLUMNS-1:0]),
+      .data_o(early_operands)
+  );
+
+  sx_delay #(
+      .BITS  (8 * COLUMNS),
+      .CYCLES(ACCUMULATOR_OPERANDS_DUE)
+  ) u_vector_operands (
+      .clk_i,
+      .data_i(early_operands),
       .data_o(vector_operands)
   );
+
+  logic [COLUMNS-1:0][7:0] transposed, origins;
+  logic [COLUMNS-1:0][31:0] addends, multipliers;
+  shift_t [COLUMNS-1:0] shifts;
+
+  if (WIDE_LANES) begin : g_wide
+    sx_wide_lanes #(
+        .ROWS(ROWS),
+        .COLUMNS(COLUMNS),
+        .AT_OPERANDS(AT_OPERANDS),
+        .AT_ACCUMULATORS(AT_ACCUMULATORS)
+    ) u_wide_lanes (
+        .clk_i,
+        .rst_i,
+        .step_i(wide_step),
+        .registers_busy_o(registers_busy),
+        .operands_i(operands[8*min(ROWS, COLUMNS)-1:0]),
+        .loads_tile_o(loads_own_tile),
+        .tile_o(tile_step),
+        .word_i(vector_operands[31:0]),
+        .transposed_o(transposed),
+        .origins_o(origins),
+        .addends_o(addends),
+        .multipliers_o(multipliers),
+        .shifts_o(shifts),
+        .scaled_i(scaled)
+    );
+  end else begin : g_narrow
+    assign {registers_busy, loads_own_tile, tile_step} = '0;
+    assign {transposed, origins, addends, multipliers, shifts} = '0;
+  end
 
   sx_delay #(
       .BITS  ($bits(sum_step_t)),
@@ -219,6 +274,7 @@ module sx_compute_engine
   sx_accumulators #(
       .COLUMNS(COLUMNS),
       .DEPTH(ACCUMULATOR_DEPTH),
+      .WIDE_LANES(WIDE_LANES),
       .WIDE_DSP(PACK_DSP)
   ) u_accumulators (
       .clk_i,
@@ -228,6 +284,10 @@ module sx_compute_engine
       .step_i(sum_step),
       .operands_i(vector_operands),
       .sums_i(sums),
+      .early_operands_i(early_operands),
+      .origins_i(origins),
+      .transposed_i(transposed),
+      .addends_i(addends),
       .load_bias_i(row_strobes.bias),
       .row_i,
       .finished_o(finished),
@@ -255,7 +315,8 @@ module sx_compute_engine
   );
 
   sx_output_stage #(
-      .COLUMNS(COLUMNS)
+      .COLUMNS(COLUMNS),
+      .WIDE_LANES(WIDE_LANES)
   ) u_output (
       .clk_i,
       .rst_i,
@@ -263,6 +324,9 @@ module sx_compute_engine
       .valid_i(finished),
       .step_i(output_step),
       .values_i(values),
+      .multipliers_i(multipliers),
+      .shifts_i(shifts),
+      .scaled_o(scaled),
       .load_scale_i(row_strobes.scale),
       .load_entries_i(row_strobes.entries),
       .row_index_i(row_strobes.index),

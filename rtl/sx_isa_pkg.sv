@@ -4,7 +4,7 @@ package sx_isa_pkg;
   // Some constants are there for the software.
   // verilator lint_off UNUSEDPARAM
 
-  localparam int ISA_VERSION = 1;
+  localparam int ISA_VERSION = 2;
   localparam int QUEUE_DEPTH = 16;  // Instructions that each stream fetches ahead.
   localparam int READS_IN_FLIGHT = 16;  // Read bursts outstanding on the bus.
   localparam int PREFETCH_READS = 4;  // Weights far ahead of their use wait until fewer reads than this are outstanding.
@@ -12,7 +12,7 @@ package sx_isa_pkg;
   localparam int REGION_ALIGNMENT = 4096;  // Every region's base address is a multiple of this.
   localparam int LINE_DEPTH = 64;  // Entries of a line buffer; a depthwise line is at most this less `line_taps` long.
   localparam int BIAS_ROWS = 4;  // Weight-stream rows that hold a group's int32 biases, low byte first.
-  localparam int SCALE_ROWS = 5;  // Rows that hold a group's 31-bit multipliers, low byte first, and then its shifts.
+  localparam int SCALE_ROWS = 5;  // Rows that hold a group's int32 multipliers, low byte first, and then its shifts.
   localparam int TABLE_ROWS = 64;  // Rows that hold a lookup table, four entries in the first bytes of each.
   localparam int FRACTION_BITS = 10;  // Fraction bits of an interpolated coordinate.
   localparam int SCRATCHPAD_LATENCY = 4;  // Cycles from a scratchpad read's request to its data.
@@ -20,6 +20,10 @@ package sx_isa_pkg;
   localparam int PREPARE_DELAY = 3;  // Cycles from the start of a pass until the next one's weights may load.
   localparam int PREPARE_LEAD = 2;  // Cycles from the start of a pass's weight load until the pass may start.
   localparam int PIPELINE_LATENCY = 21;  // Cycles from a step's issue to its write, besides one for each array row.
+  localparam int LANE_REGISTERS = 64;  // 32-bit registers that each wide lane has.
+  localparam int REGISTER_LATENCY = 19;  // Cycles from the step that ends a total until a pass may use the registers.
+  localparam int GATHER_ENTRIES = 256;  // Accumulators that `gather` chooses among.
+  localparam int DISTANCE_SHIFT = 6;  // Bits by which `distance` shifts its operand.
 
   typedef enum logic [1:0] {
     REGION_CONSTANTS = 2'd0,  // The program's instructions, weights and constant tensors.
@@ -44,7 +48,11 @@ package sx_isa_pkg;
     COMPUTE_OP_MULTIPLY = 4'd6,  // `acc[c] = s22(acc[c]) * (x[c] - zero)`
     COMPUTE_OP_SQUARE = 4'd7,  // `acc[c] = s16(acc[c]) * s22(acc[c])`
     COMPUTE_OP_MAXIMUM = 4'd8,  // `acc[c] = max(acc[c], x[c] - zero)`, comparing the low 9 bits as signed.
-    COMPUTE_OP_MINIMUM = 4'd9  // `acc[c] = min(acc[c], x[c] - zero)`, comparing the low 9 bits as signed.
+    COMPUTE_OP_MINIMUM = 4'd9,  // `acc[c] = min(acc[c], x[c] - zero)`, comparing the low 9 bits as signed.
+    COMPUTE_OP_DISTANCE = 4'd10,  // `acc[c] = s16(d) * s22(d)`, where `d = acc[c] - ((x[c] - zero) << distance_shift)`
+    COMPUTE_OP_TRANSPOSE = 4'd11,  // `acc[c] +=` byte `x` of what the line's pixel `c` reads.
+    COMPUTE_OP_BROADCAST = 4'd12,  // `acc[c] +=` the little-endian int32 in `x[0]` to `x[3]`.
+    COMPUTE_OP_GATHER = 4'd13  // `acc[c] =` accumulator number `(origin - x[c]) mod gather_entries` of lane `c`.
   } compute_op_e;
 
   typedef enum logic [1:0] {
@@ -63,6 +71,25 @@ package sx_isa_pkg;
     ROUNDING_TWICE = 1'd0,  // TFLite's double rounding: ties up at bit 31, then away from zero at a larger shift.
     ROUNDING_ONCE = 1'd1  // One rounding, with ties away from zero.
   } rounding_e;
+
+  typedef enum logic [1:0] {
+    REGISTER_MAP_LANES = 2'd0,  // Line `y` uses register `r + y`, each lane its own.
+    REGISTER_MAP_SPREAD = 2'd1,  // Line `y` uses register `r + y / C` of lane `y % C`, for all lanes.
+    REGISTER_MAP_PASS = 2'd2  // Every line uses register `r`, each lane its own.
+  } register_map_e;
+
+  typedef enum logic [1:0] {
+    ADDEND_NONE = 2'd0,  // Nothing.
+    ADDEND_VALUE = 2'd1,  // The register.
+    ADDEND_LENGTH = 2'd2,  // The number of bits up to and with its highest 1, from 0 to 32.
+    ADDEND_BYTES = 2'd3  // For lane `c`, its byte `c` as an int8; zero from lane 4 on.
+  } addend_e;
+
+  typedef enum logic [2:0] {
+    TOTAL_NONE = 3'd0,  // Results go to the scratchpad.
+    TOTAL_SUM = 3'd1,  // Their sum goes to a register. It saturates to 32 bits.
+    TOTAL_MAXIMUM = 3'd2  // The greatest goes to a register.
+  } total_e;
 
   typedef enum logic [2:0] {
     FAULT_NONE = 3'd0,  // The run ended normally.
@@ -100,7 +127,9 @@ package sx_isa_pkg;
   // Runs one loop nest over the scratchpad, through the array or the vector lanes.
   localparam int COMPUTE_BYTES = 64;
   typedef struct packed {
-    logic [12:0] reserved;
+    logic [10:0] reserved;
+    logic uses_registers;  // The fields below take the place of the four fractions.
+    logic own_tile;  // `add` also loads its operands as a tile, and `convolve` uses that tile.
     logic tail_on_x;  // `tail_lanes` applies to the last inner pixel, and not to the last group.
     logic [6:0] tail_lanes;  // Bytes that a result of the last group writes.
     logic [6:0] lanes;  // Bytes that a result writes, and destination bytes between groups.
@@ -152,6 +181,22 @@ package sx_isa_pkg;
     compute_op_e op;  // What each step does to its accumulators.
   } compute_t;
 
+  // What a compute instruction holds from this bit on, if `uses_registers` is set.
+  localparam int REGISTER_USE_BIT = 340;
+  typedef struct packed {
+    logic continues_total;  // The total includes what that register held.
+    logic [5:0] total_register;  // The register that takes the total.
+    total_e total;  // What becomes of the results of a line.
+    logic [5:0] origin_register;  // The register that holds the `origin` of `gather`.
+    logic [5:0] shift_register;  // That register.
+    logic register_shifts;  // The low 6 bits of a register add to the output stage's shift.
+    logic [5:0] multiplier_register;  // That register.
+    logic register_multiplies;  // The output stage's multiplier comes from a register.
+    logic [5:0] addend_register;  // Its register.
+    addend_e addend;  // What each step adds to its accumulator first.
+    register_map_e register_map;  // Which register a line means by the number `r`.
+  } register_use_t;
+
   localparam logic [7:0] REG_ISA_VERSION = 8'h00;  // The instruction set's version.
   localparam logic [7:0] REG_TARGET_ID = 8'h04;  // The identity of the hardware's parameters.
   localparam logic [7:0] REG_CONTROL = 8'h08;  // Commands.
@@ -162,6 +207,7 @@ package sx_isa_pkg;
   localparam int STATUS_BUSY_BIT = 0;  // A run is under way.
   localparam int STATUS_DONE_BIT = 1;  // A run has ended; the interrupt line follows this bit.
   localparam logic [7:0] REG_FAULT = 8'h10;  // Why the last run stopped, as a `fault` value.
+  localparam logic [7:0] REG_NARROW_TARGET_ID = 8'h14;  // The identity of the same hardware without wide lanes, whose programs it runs too.
   localparam logic [7:0] REG_REGION_BASE = 8'h20;  // Bus address of each region.
   localparam int REG_REGION_BASE_COUNT = 4;
   localparam logic [7:0] REG_REGION_SIZE = 8'h30;  // Bytes in each region, a multiple of the bus width.

@@ -2,11 +2,15 @@
 //
 // Each lane has its own multiplier and shift, with a shadow that loads while they are in use, and
 // its own copy of the lookup table. The write follows the sums by OUTPUT_LATENCY cycles.
+//
+// With wide lanes, a step may take its multiplier and a part of its shift from the lane registers,
+// and its scaled sums may go to a total there instead of being written.
 module sx_output_stage
   import sx_isa_pkg::*;
   import sx_pkg::*;
 #(
-    parameter int COLUMNS = 16
+    parameter int COLUMNS = 16,
+    parameter bit WIDE_LANES = 1
 ) (
     input  logic                        clk_i,
     input  logic                        rst_i,
@@ -16,6 +20,10 @@ module sx_output_stage
     // The sums.
     input  logic                        valid_i,
     input  logic signed  [        31:0] values_i     [COLUMNS],
+    // The lane registers: these two come with the sums, and the last SCALED_LATENCY after them.
+    input  logic   [COLUMNS-1:0][31:0] multipliers_i,
+    input  shift_t [COLUMNS-1:0]       shifts_i,
+    output scaled_t                     scaled_o     [COLUMNS],
     // Rows of the weight stream.
     input  logic                        load_scale_i,
     input  logic                        load_entries_i,
@@ -32,8 +40,8 @@ module sx_output_stage
   localparam int CHOOSE = LOOK_UP + RAM_LATENCY;  // one of those, or the byte itself
   localparam int WRITE = CHOOSE + 1;
 
-  if (WRITE != OUTPUT_LATENCY) begin : g_check_latency
-    $error("OUTPUT_LATENCY in sx_pkg is not this pipeline's");
+  if (CLAMP != SCALED_LATENCY || WRITE != OUTPUT_LATENCY) begin : g_check_latency
+    $error("The output stage's latencies in sx_pkg are not this pipeline's");
   end
 
   // Element n of valid_q and steps_q belongs to the step that is in its cycle n.
@@ -55,7 +63,7 @@ module sx_output_stage
     steps_q[0] <= step_i;
     for (int i = 1; i <= CHOOSE; i++) steps_q[i] <= steps_q[i-1];
     write_o <= '{
-        valid: valid_q[CHOOSE],
+        valid: valid_q[CHOOSE] && !steps_q[CHOOSE].totals,
         address: steps_q[CHOOSE].destination,
         first_lane: '0,
         last_lane: steps_q[CHOOSE].last_lane
@@ -69,28 +77,39 @@ module sx_output_stage
     return value[7:0];
   endfunction
 
+  function automatic shift_t saturated_sum(shift_t a, shift_t b);
+    logic [$bits(shift_t):0] sum = {1'b0, a} + {1'b0, b};
+    return sum[$bits(shift_t)] ? '1 : shift_t'(sum);
+  endfunction
+
   for (genvar c = 0; c < COLUMNS; c++) begin : g_lane
-    // The top bits of the multiplier's and the shift's bytes are spare.
+    // The top bits of the shift's byte are spare.
     // verilator lint_off UNUSEDSIGNAL
     logic [8*SCALE_ROWS-1:0] scale_shadow_q;
     // verilator lint_on UNUSEDSIGNAL
-    logic signed [31:0] value_q;
-    logic [30:0] multiplier_q;
-    logic [5:0] shift_q;
+    logic signed [31:0] value_q, multiplier_q;
+    shift_t pass_shift_d, pass_shift_q, shift_q;
     logic signed [9:0] scaled;
     logic [7:0] clamped_q, direct_q;
     logic [3:0][7:0] entries;
 
+    // A multiplier from a register is a fraction of 31 bits, unless the pass has shifts.
+    always_comb begin
+      pass_shift_d = pass_shift_q;
+      if (takes_unit_q) pass_shift_d = steps_q[0].register_multiplies ? shift_t'(31) : '0;
+      else if (takes_scale_q) pass_shift_d = scale_shadow_q[32+:$bits(shift_t)];
+    end
+
     always_ff @(posedge clk_i) begin
       if (load_scale_i) scale_shadow_q <= {row_i[8*c+:8], scale_shadow_q[8*SCALE_ROWS-1:8]};
-      if (takes_unit_q) begin
-        multiplier_q <= 31'd1;
-        shift_q <= '0;
-      end else if (takes_scale_q) begin
-        multiplier_q <= scale_shadow_q[30:0];
-        shift_q <= scale_shadow_q[32+:6];
+      if (steps_q[0].register_multiplies) multiplier_q <= multipliers_i[c];
+      else if (takes_unit_q) multiplier_q <= 1;
+      else if (takes_scale_q) multiplier_q <= scale_shadow_q[31:0];
+      pass_shift_q <= pass_shift_d;
+      if (valid_i) begin
+        value_q <= values_i[c];
+        shift_q <= saturated_sum(pass_shift_d, shifts_i[c]);
       end
-      if (valid_i) value_q <= values_i[c];
       if (valid_q[CLAMP]) begin
         clamped_q <= clamp(scaled, steps_q[CLAMP].lowest, steps_q[CLAMP].highest) ^
             {steps_q[CLAMP].is_unsigned, 7'b0};
@@ -101,15 +120,18 @@ module sx_output_stage
       end
     end
 
-    sx_requantizer u_requantizer (
+    sx_requantizer #(
+        .WIDE(WIDE_LANES)
+    ) u_requantizer (
         .clk_i,
         .valid_i(valid_q[CLAMP-1:SCALE]),
         .value_i(value_q),
         .multiplier_i(multiplier_q),
-        .shift_i(shift_q),
+        .shift_i(WIDE_LANES ? shift_q : pass_shift_q),
         .rounding_i(steps_q[SCALE].rounding),
         .zero_i(steps_q[CLAMP-1].zero),
-        .result_o(scaled)
+        .result_o(scaled),
+        .word_o(scaled_o[c])
     );
 
     sx_ram #(

@@ -6,6 +6,7 @@
 //     tap    one of the terms that a compute instruction sums, such as one position of a kernel
 //     pass   a walk over an instruction's pixels for one group and one tap, with one tile or none
 //     step   one pixel of a pass, which takes one cycle
+//     line   one turn of a pass's outer loop over pixels
 //     lane   one byte of a vector, and the hardware that works on it
 //     token  the news that an instruction has finished, which another engine may wait for
 package sx_pkg;
@@ -37,10 +38,14 @@ package sx_pkg;
   localparam int PADDER_LATENCY = 1;
   localparam int CELL_LATENCY = 2;  // from an operand to its product
   localparam int ACCUMULATOR_OPERANDS_DUE = 2;  // from a step's control to its vector operands,
+  localparam int ACCUMULATOR_ADDENDS_DUE = 3;  // to its addends and transposed operands,
   localparam int ACCUMULATOR_SUMS_DUE = 5;  // to the array's sums,
   localparam int ACCUMULATOR_LATENCY = 6;  // and to its result
   localparam int REQUANTIZER_LATENCY = 7;
-  localparam int OUTPUT_LATENCY = REQUANTIZER_LATENCY + 4;  // from a finished sum to its write
+  localparam int SCALED_LATENCY = REQUANTIZER_LATENCY + 1;  // from a finished sum to its scaling,
+  localparam int OUTPUT_LATENCY = SCALED_LATENCY + 3;  // and to its write
+  localparam int REGISTER_LEAD = 3;  // the lane registers get control before the accumulators
+  localparam int TOTAL_LATENCY = 2;  // from a line's last scaled sum to the write of its total
   localparam int CONTROL_LEAD = 1;  // the array and the output stage get control before data
 
   // The fewest cycles from the start of one pass to the start of the next.
@@ -55,6 +60,10 @@ package sx_pkg;
   typedef logic signed [20:0] window_lane_t;  // an edge of the window, counted from a step's lane 0
   typedef logic [$clog2(LINE_DEPTH)-1:0] line_index_t;  // an entry of a line buffer
   typedef logic [$clog2(TABLE_ROWS)-1:0] row_index_t;  // a row of a tile or of the lookup table
+
+  typedef logic [$clog2(LANE_REGISTERS)-1:0] register_index_t;
+  typedef logic [5:0] shift_t;  // of the requantizer
+  typedef logic signed [32:0] scaled_t;  // a scaled sum; if it overflows 32 bits, only its sign holds
 
   function automatic int max(int a, int b);
     return a > b ? a : b;
@@ -148,6 +157,7 @@ package sx_pkg;
   // Each part is delayed to meet the step's data at its block.
   typedef struct packed {
     logic swap;  // the first step of a pass: the tile in the shadow registers comes into use
+    logic own_tile;  // which, unlike one from the ring, may serve several passes
     logic depthwise;
     line_index_t line_length;
   } array_step_t;
@@ -168,9 +178,41 @@ package sx_pkg;
     logic signed [7:0] highest;
     logic is_unsigned;
     logic lookup;
+    logic register_multiplies;
+    logic totals;  // and so writes nothing to the scratchpad
     address_t destination;
     lane_t last_lane;
   } output_step_t;
+
+  // What the wide lanes need of a step.
+  typedef struct packed {
+    register_use_t fields;  // all zero unless the instruction uses registers
+    register_index_t offset;  // of the line's registers from those that the fields name
+    lane_t lane;  // that holds them, if they are spread
+    logic begins_total;
+    logic ends_total;
+    logic broadcasts;
+    lane_t last_lane;
+  } register_step_t;
+
+  typedef struct packed {
+    row_index_t row;
+    logic signed [7:0] zero;
+  } tile_step_t;
+
+  typedef struct packed {
+    logic uses_registers;  // or their path to the accumulators, as a broadcast does
+    logic delays_registers;  // the wait for a total counts from this step, or from a later one
+    logic loads_tile;
+    logic transposes;
+  } wide_flags_t;
+
+  typedef struct packed {
+    wide_flags_t flags;
+    register_step_t registers;
+    tile_step_t tile;
+    lane_t pixel;  // of its line
+  } wide_step_t;
 
   // The bits of a step that make something happen. Only these are reset; the rest is ignored
   // without them.

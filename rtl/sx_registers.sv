@@ -8,7 +8,8 @@ module sx_registers
   import sx_isa_pkg::*;
   import sx_pkg::*;
 #(
-    parameter logic [31:0] TARGET_ID = '0
+    parameter logic [31:0] TARGET_ID = '0,
+    parameter logic [31:0] NARROW_TARGET_ID = '0
 ) (
     input  logic                               clk_i,
     input  logic                               rst_i,
@@ -104,6 +105,7 @@ module sx_registers
     logic [31:0] value = '0;
     if (selects(address, REG_ISA_VERSION, 0)) value = ISA_VERSION;
     if (selects(address, REG_TARGET_ID, 0)) value = TARGET_ID;
+    if (selects(address, REG_NARROW_TARGET_ID, 0)) value = NARROW_TARGET_ID;
     if (selects(address, REG_STATUS, 0)) begin
       value = (32'(status_i.busy) << STATUS_BUSY_BIT) | (32'(status_i.done) << STATUS_DONE_BIT);
     end

@@ -20,23 +20,27 @@
 // bits from bit `shift` up, and the one below them, which rounds. The shifter extracts that window
 // and checks that all bits above it equal the sign. If not, the result is some value beyond a
 // byte's range, with the right sign. Otherwise it is exact, for every value, multiplier and shift.
+// A wide lane's window has 31 whole bits, from which it gets a word as well.
 //
 //     cycles 0 to 3  multiply, and add the nudge     cycle 6  round, and add the zero point
 //     cycles 4, 5    extract the window              cycle 7  the result, at REQUANTIZER_LATENCY
 module sx_requantizer
   import sx_isa_pkg::*;
   import sx_pkg::*;
-(
+#(
+    parameter bit WIDE = 1
+) (
     input  logic                                  clk_i,
     input  logic        [REQUANTIZER_LATENCY-1:0] valid_i,       // bit n: a value is in cycle n
     // In cycle 0, straight from registers.
     input  logic signed [                   31:0] value_i,
-    input  logic        [                   30:0] multiplier_i,
-    input  logic        [                    5:0] shift_i,
+    input  logic signed [                   31:0] multiplier_i,
+    input  shift_t                                shift_i,
     input  rounding_e                             rounding_i,
     // In cycle 6.
     input  logic signed [                    7:0] zero_i,
-    output logic signed [                    9:0] result_o
+    output logic signed [                    9:0] result_o,
+    output scaled_t                               word_o         // without the zero point
 );
   // Cycles 0 to 3. Each factor is cut into a low and a high part that fit a DSP block:
   //
@@ -54,15 +58,15 @@ module sx_requantizer
   assign value_low = {1'b0, value_i[LOW-1:0]};
   assign value_high = value_i[31:LOW];
   assign multiplier_low = {1'b0, multiplier_i[LOW-1:0]};
-  assign multiplier_high = {1'b0, multiplier_i[30:LOW]};
+  assign multiplier_high = multiplier_i[31:LOW];
 
   high_t value_high_1_q, value_high_2_q, multiplier_high_1_q, multiplier_high_2_q;
   logic signed [35:0] low_low_q, bottom_q;
   logic signed [32:0] low_high_q, high_low_q, cross_q, middle_q;
-  logic signed [28:0] high_high_q;
+  logic signed [29:0] high_high_q;
   logic [LOW-1:0] bottom_3_q;
-  logic signed [62:0] product_q;
-  logic [5:0] shift_1_q, shift_2_q, shift_3_q, shift_4_q;
+  logic signed [63:0] product_q;
+  shift_t shift_1_q, shift_2_q, shift_3_q, shift_4_q;
   logic down_q, twice_q;  // the nudge is negative; the nudge is 2^30 in size
   logic signed [31:0] nudge;
 
@@ -87,13 +91,13 @@ module sx_requantizer
       shift_2_q <= shift_1_q;
     end
     if (valid_i[2]) begin
-      high_high_q <= 29'(value_high_2_q) * 29'(multiplier_high_2_q);
+      high_high_q <= 30'(value_high_2_q) * 30'(multiplier_high_2_q);
       middle_q <= cross_q + 33'(bottom_q >>> LOW);
       bottom_3_q <= bottom_q[LOW-1:0];
       shift_3_q <= shift_2_q;
     end
     if (valid_i[3]) begin
-      product_q <= {high_high_q + 29'(middle_q >>> LOW), middle_q[LOW-1:0], bottom_3_q};
+      product_q <= {high_high_q + 30'(middle_q >>> LOW), middle_q[LOW-1:0], bottom_3_q};
       shift_4_q <= shift_3_q;
     end
   end
@@ -101,7 +105,8 @@ module sx_requantizer
   // Cycles 4 and 5 are a barrel shifter: by 32 and 16, and then by 8, 4, 2 and 1. If the stage for
   // 2^i does not shift, the top 2^i of its bits can no longer reach the window. They are dropped,
   // and the result overflows unless they all equal the sign.
-  localparam int WINDOW = 9;  // eight whole bits and the rounding bit
+  localparam int BYTE_WINDOW = 9;  // eight whole bits and the rounding bit
+  localparam int WINDOW = WIDE ? 32 : BYTE_WINDOW;
   localparam int FINE_STAGES = 4;
   localparam int COARSE = WINDOW + 2 ** FINE_STAGES - 1;
 
@@ -110,7 +115,7 @@ module sx_requantizer
     return ~({64{1'b1}} << (2 ** i)) << (WINDOW + 2 ** i - 1);
   endfunction
 
-  function automatic logic [COARSE:0] shift_coarsely(logic signed [63:0] bits, logic [5:0] shift);
+  function automatic logic [COARSE:0] shift_coarsely(logic signed [63:0] bits, shift_t shift);
     logic overflow = 1'b0;
     logic [63:0] sign = {64{bits[63]}};
     for (int i = 5; i >= FINE_STAGES; i--) begin
@@ -134,11 +139,17 @@ module sx_requantizer
   logic [WINDOW-1:0] window_q;
   logic [FINE_STAGES-1:0] shift_5_q;
   logic negative_5_q, negative_6_q, coarse_overflow_5_q, coarse_overflow_6_q, fine_overflow_q;
+  logic overflows, overflows_byte;
+
+  assign overflows = coarse_overflow_6_q || fine_overflow_q;
+  assign overflows_byte = overflows || (window_q ^ {WINDOW{negative_6_q}}) >> BYTE_WINDOW != '0;
 
   always_ff @(posedge clk_i) begin
     if (valid_i[4]) begin
-      {coarse_overflow_5_q, coarse_q} <= shift_coarsely({product_q, 1'b0}, shift_4_q);
-      negative_5_q <= product_q[62];
+      {coarse_overflow_5_q, coarse_q} <= shift_coarsely({product_q[62:0], 1'b0}, shift_4_q);
+      // Only (-2^31)^2 needs the top bit, and then the shift is too small for it to fit.
+      if (product_q[63] != product_q[62]) coarse_overflow_5_q <= 1'b1;
+      negative_5_q <= product_q[63];
       shift_5_q <= shift_4_q[FINE_STAGES-1:0];
     end
     if (valid_i[5]) begin
@@ -147,8 +158,10 @@ module sx_requantizer
       negative_6_q <= negative_5_q;
     end
     if (valid_i[6]) begin
-      result_o <= {{2{negative_6_q}}, window_q[WINDOW-1:1]} + 10'(zero_i) + 10'(window_q[0]);
-      if (coarse_overflow_6_q || fine_overflow_q) result_o[9:8] <= {negative_6_q, !negative_6_q};
+      result_o <= {{2{negative_6_q}}, window_q[BYTE_WINDOW-1:1]} + 10'(zero_i) + 10'(window_q[0]);
+      if (overflows_byte) result_o[9:8] <= {negative_6_q, !negative_6_q};
+      word_o <= scaled_t'(signed'({negative_6_q, window_q[WINDOW-1:1]})) + scaled_t'(window_q[0]);
+      if (overflows) word_o[32:31] <= {negative_6_q, !negative_6_q};
     end
   end
 endmodule

@@ -18,6 +18,7 @@ module sx_sequencer
     parameter int COLUMNS = 16,
     parameter int BUS_BYTES = 16,
     parameter bit PACK_DSP = 0,
+    parameter bit WIDE_LANES = 1,
     parameter int LEVEL_BITS = 11
 ) (
     input  logic                        clk_i,
@@ -31,6 +32,7 @@ module sx_sequencer
     input  logic                        load_done_i,
     input  logic                        store_done_i,
     input  logic                        compute_done_i,
+    input  logic                        registers_busy_i,
     // The weight ring and the loader.
     input  logic       [LEVEL_BITS-1:0] unclaimed_beats_i,
     input  logic                        loader_ready_i,
@@ -47,10 +49,23 @@ module sx_sequencer
     output logic                        activation_stall_o,
     output logic                        idle_o
 );
+  // verilator lint_off UNUSEDSIGNAL
+  register_use_t register_use;  // only its enumerations can be illegal
+  // verilator lint_on UNUSEDSIGNAL
+  logic uses_registers, own_tile;
+
+  assign register_use = instruction_i[REGISTER_USE_BIT+:$bits(register_use_t)];
+  assign uses_registers = WIDE_LANES && instruction_i.uses_registers;
+  assign own_tile = WIDE_LANES && instruction_i.own_tile;
+
   always_comb begin
     illegal_o = 1'b0;
     if (fresh_i) begin
-      if (instruction_i.op > COMPUTE_OP_MINIMUM || instruction_i.reserved != '0) illegal_o = 1'b1;
+      if (instruction_i.op > (WIDE_LANES ? COMPUTE_OP_GATHER : COMPUTE_OP_MINIMUM)) illegal_o = 1'b1;
+      if (instruction_i.reserved != '0) illegal_o = 1'b1;
+      if (!WIDE_LANES && (instruction_i.uses_registers || instruction_i.own_tile)) illegal_o = 1'b1;
+      if (uses_registers && register_use.register_map > REGISTER_MAP_PASS) illegal_o = 1'b1;
+      if (uses_registers && register_use.total > TOTAL_MAXIMUM) illegal_o = 1'b1;
       if (instruction_i.init > INIT_BIAS || instruction_i.scale > SCALE_PER_GROUP) illegal_o = 1'b1;
       if (instruction_i.groups == '0) illegal_o = 1'b1;
       if (instruction_i.taps_y == '0 || instruction_i.taps_x == '0) illegal_o = 1'b1;
@@ -142,7 +157,7 @@ module sx_sequencer
   assign has_own_scale = instruction_i.scale == SCALE_PER_GROUP ||
       (instruction_i.scale == SCALE_SHARED && first_group_q);
   assign rows = '{
-          weights: uses_array(instruction_i.op),
+          weights: uses_array(instruction_i.op) && !own_tile,
           bias: first_tap_q && instruction_i.init == INIT_BIAS,
           scale: last_tap_q && instruction_i.finish && has_own_scale,
           entries: instruction_i.op == COMPUTE_OP_SET_TABLE
@@ -179,8 +194,8 @@ module sx_sequencer
   );
 
   assign unfinished_d = unfinished_q + unfinished_t'(release_o) - unfinished_t'(compute_done_i);
-  assign unblocked_d =
-      loads_covered && stores_covered && unfinished_q <= unfinished_t'(instruction_i.overlap);
+  assign unblocked_d = loads_covered && stores_covered &&
+      unfinished_q <= unfinished_t'(instruction_i.overlap) && !(uses_registers && registers_busy_i);
   assign idle_o = unfinished_q == '0;
 
   // The next pass's state, one-hot, with a bit for each cycle of the two fixed waits.

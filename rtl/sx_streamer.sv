@@ -10,7 +10,9 @@ module sx_streamer
   import sx_isa_pkg::*;
   import sx_pkg::*;
 #(
-    parameter int LANES = 16
+    parameter int LANES = 16,
+    parameter int COLUMNS = 16,
+    parameter bit WIDE_LANES = 1
 ) (
     input  logic         clk_i,
     input  logic         rst_i,
@@ -26,6 +28,7 @@ module sx_streamer
     // Cycle 2.
     output access_t      read_o,
     output window_t      window_o,
+    output wide_step_t   wide_o,
     // Cycle 4.
     output step_flags_t  flags_o,
     output array_step_t  array_o,
@@ -49,12 +52,20 @@ module sx_streamer
   compute_t instruction_q;
   pass_t pass_q;
   // verilator lint_on UNUSEDSIGNAL
+  register_use_t register_use_q;
   address_t long_x_stride_q, long_y_stride_q;  // for a step whose fraction carries
 
   always_ff @(posedge clk_i) begin
     if (start_i) begin
       instruction_q <= instruction_i;
       pass_q <= pass_i;
+      register_use_q <= '0;
+      if (WIDE_LANES && instruction_i.uses_registers) begin
+        // These fields lie where the fractions do, whose steps would move the addresses.
+        register_use_q <= instruction_i[REGISTER_USE_BIT+:$bits(register_use_t)];
+        instruction_q.fraction_y_step <= '0;
+        instruction_q.fraction_x_step <= '0;
+      end
       long_x_stride_q <= address_t'(instruction_i.x_stride + instruction_i.tap_x_stride);
       long_y_stride_q <= address_t'(instruction_i.y_stride + instruction_i.tap_y_stride);
     end
@@ -175,10 +186,12 @@ module sx_streamer
   end
 
   logic computes, has_result, is_tail;
+  lane_t last_lane;
 
   assign computes = instruction_q.op != COMPUTE_OP_WAIT && instruction_q.op != COMPUTE_OP_SET_TABLE;
   assign has_result = y_wait_q == '0 && x_wait_q == '0 && x_left_q > count_t'(instruction_q.lead_x);
   assign is_tail = instruction_q.tail_on_x ? last_x_q : pass_q.last_group;
+  assign last_lane = lane_t'((is_tail ? instruction_q.tail_lanes : instruction_q.lanes) - 1'b1);
   assign array_step_o = busy_q && uses_array(instruction_q.op);
   assign vector_step_o = busy_q && !uses_array(instruction_q.op);
 
@@ -234,6 +247,7 @@ module sx_streamer
     };
     array_q <= '{
         swap: first_step_q && uses_array(instruction_q.op),
+        own_tile: instruction_q.own_tile,
         depthwise: busy_q && instruction_q.op == COMPUTE_OP_DEPTHWISE,
         line_length: line_index_t'(instruction_q.count_x)
     };
@@ -253,11 +267,33 @@ module sx_streamer
         highest: instruction_q.output_max,
         is_unsigned: instruction_q.output_unsigned,
         lookup: instruction_q.lookup,
+        register_multiplies: register_use_q.register_multiplies,
+        totals: register_use_q.total != TOTAL_NONE,
         destination: output_row_q + output_column_q,
-        last_lane: lane_t'((is_tail ? instruction_q.tail_lanes : instruction_q.lanes) - 1'b1)
+        last_lane: last_lane
     };
     share_x_q <= share(pass_q.second_x, fraction_x_q);
     share_y_q <= share(pass_q.second_y, fraction_y_q);
+  end
+
+  if (WIDE_LANES) begin : g_wide
+    sx_wide_steps #(
+        .COLUMNS(COLUMNS)
+    ) u_wide_steps (
+        .clk_i,
+        .rst_i,
+        .start_i,
+        .busy_i(busy_q),
+        .first_step_i(first_step_q),
+        .last_x_i(last_x_q),
+        .last_step_i(last_step_q),
+        .last_lane_i(last_lane),
+        .instruction_i(instruction_q),
+        .register_use_i(register_use_q),
+        .step_o(wide_o)
+    );
+  end else begin : g_narrow
+    assign wide_o = '0;
   end
 
   // Cycles 3 and 4: an interpolation's factor is the product of its two shares.

@@ -9,6 +9,9 @@
 // use still takes its cycle, unless no later slot is used either.
 //
 // The lookup table loads in TABLE_ROWS slots of its own.
+//
+// An own tile comes from the scratchpad instead, a row with each step of a pass. No tile from the
+// ring is under way then: that pass is prepared only once the loader is free.
 module sx_weight_loader
   import sx_isa_pkg::*;
   import sx_pkg::*;
@@ -29,7 +32,11 @@ module sx_weight_loader
     output logic                         last_row_o,
     input  logic         [8*COLUMNS-1:0] row_i,
     output row_strobes_t                 strobes_o,             // for row_i
-    // The array, one cycle after row_i.
+    // A row of an own tile.
+    input  logic                         own_i,
+    input  tile_step_t                   own_step_i,
+    input  logic         [8*COLUMNS-1:0] own_row_i,
+    // The array, one cycle after either row.
     output logic         [     ROWS-1:0] weight_row_o,          // one-hot
     output logic                         depthwise_o,           // the mode of those weights
     output weight_t                      weights_o   [COLUMNS]
@@ -125,14 +132,22 @@ module sx_weight_loader
           index: index
       };
 
+  logic loads;
+  tile_step_t step;
+  logic [8*COLUMNS-1:0] bytes;
+
+  assign loads = own_i || arrived.weights;
+  assign step  = own_i ? own_step_i : '{row: index, zero: zero};
+  assign bytes = own_i ? own_row_i : row_i;
+
   always_ff @(posedge clk_i) begin
-    weight_row_o <= arrived.weights ? ROWS'(1) << index : '0;
-    depthwise_o  <= depthwise;
+    weight_row_o <= loads ? ROWS'(1) << step.row : '0;
+    depthwise_o  <= depthwise && !own_i;
   end
 
   for (genvar c = 0; c < COLUMNS; c++) begin : g_column
     always_ff @(posedge clk_i) begin
-      if (arrived.weights) weights_o[c] <= weight_t'(signed'(row_i[8*c+:8])) - weight_t'(zero);
+      if (loads) weights_o[c] <= weight_t'(signed'(bytes[8*c+:8])) - weight_t'(step.zero);
     end
   end
 
@@ -143,6 +158,8 @@ module sx_weight_loader
       if (prepare_i) loads_do_not_overlap : assert (ready_o);
       // A program breaks this if its set_table asks for biases too.
       slot_reads_one_kind_of_row : assert ($onehot0(in_slot_q));
+      // And this, if it takes a tile from the ring before it has used its own.
+      tiles_take_turns : assert (!(own_i && arrived.weights));
       if (last_row_o) last_slot_reads_a_row : assert (read_o);
     end
   end

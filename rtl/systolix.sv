@@ -8,7 +8,7 @@
 // response struct.
 //
 // The defaults are the `default` target's; `systolix` derives all parameters from a target file.
-// Only TARGET_ID has no usable default, so that hardware never claims an identity by accident.
+// Only the identities have no usable default, so that hardware never claims an identity by accident.
 module systolix
   import sx_axi_pkg::*;
   import sx_isa_pkg::*;
@@ -25,7 +25,9 @@ module systolix
     parameter int LINE_TAPS = 3,
     parameter int LINES = 5,
     parameter int PACK_DSP = 0,
-    parameter logic [31:0] TARGET_ID = '0
+    parameter int WIDE_LANES = 1,
+    parameter logic [31:0] TARGET_ID = '0,
+    parameter logic [31:0] NARROW_TARGET_ID = '0
 ) (
     input  logic clk,
     input  logic rst_n,
@@ -189,7 +191,8 @@ module systolix
   assign irq = status.done;
 
   sx_registers #(
-      .TARGET_ID(TARGET_ID)
+      .TARGET_ID(TARGET_ID),
+      .NARROW_TARGET_ID(NARROW_TARGET_ID)
   ) u_registers (
       .clk_i(clk),
       .rst_i(!rst_n),
@@ -360,6 +363,7 @@ module systolix
       .LINE_TAPS(LINE_TAPS),
       .LINES(LINES),
       .PACK_DSP(PACK_DSP != 0),
+      .WIDE_LANES(WIDE_LANES != 0),
       .LEVEL_BITS(LEVEL_BITS)
   ) u_compute (
       .clk_i(clk),

@@ -1,11 +1,18 @@
 add_library(systolix_scheduler
   emit_operations.cpp
   layer.cpp
+  layers/arg_extreme.cpp
   layers/channelwise.cpp
   layers/convolution.cpp
   layers/elementwise.cpp
+  layers/lane_code.cpp
+  layers/lane_functions.cpp
+  layers/matrix_product.cpp
   layers/pool.cpp
   layers/resize.cpp
+  layers/row_block.cpp
+  layers/row_normalization.cpp
+  layers/transposition.cpp
   layers/windowed.cpp
   lowering/builder.cpp
   lowering/elide_copies.cpp
@@ -15,12 +22,15 @@ add_library(systolix_scheduler
   lowering/linear_sum.cpp
   lowering/lower.cpp
   lowering/lower_binary.cpp
+  lowering/lower_computed_product.cpp
   lowering/lower_move.cpp
   lowering/lower_product.cpp
+  lowering/lower_rows.cpp
   lowering/lower_window.cpp
   lowering/order_branches.cpp
   lowering/permute_on_array.cpp
   lowering/scaling.cpp
+  lowering/separate_parts.cpp
   nest.cpp
   network.cpp
   placement.cpp

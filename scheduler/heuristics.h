@@ -46,6 +46,25 @@ constexpr int64_t kGatherDrainsPerBand = 4;
 inline constexpr std::array kMultiplierNudges{0, 1, -1, 3, -3, 9, -9, 27, -27, 81, -81};
 constexpr double kNudgeUnit = 0x1p-28;  // of the multiplier
 
+// An operand with one value for each pixel goes through the lane registers if the output has at
+// least this share of the lanes as channels. With fewer, it is quicker to repeat the operand, so
+// that a vector spans several pixels.
+constexpr Ratio kLeastChannelsByPixel{1, 2};
+
+// A normalization's row is swept three times on chip if it takes at most this share of the
+// scratchpad, which then holds two copies each of its input and output beside the tables.
+constexpr Ratio kLongestWholeRow{1, 8};
+
+// Rows that fill at most this share of a vector are transposed, so that each lane has its own. That
+// costs two more steps a vector, and its reciprocals come in shorter runs.
+constexpr Ratio kLongestTransposedRow{7, 16};
+
+// Attention's scores are made for all heads at once while they take at most the first share of the
+// scratchpad. Otherwise they are made for as many heads as fit the second, and for one at least.
+// Each part loads SOFTMAX's table again, so small heads go together.
+constexpr Ratio kLargestWholeScores{1, 4};
+constexpr Ratio kScoresAtOnce{1, 8};
+
 // Passes over the layers.
 
 // A copy stays if removing it would leave a layer with runs of bytes shorter than this share of the

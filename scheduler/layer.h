@@ -55,6 +55,9 @@ class Layer {
   // What a chunk reads along one axis, padding included. The axes are independent.
   virtual Span input_span(size_t operand, int axis, Span outputs, Span tap_span) const = 0;
 
+  // Whether a chunk may have only some of the outputs along an axis.
+  virtual bool can_cut(int /*axis*/) const { return true; }
+
   // Whether chunks of this size can take their taps in several parts, with the sums waiting in the
   // accumulators. Each part's nest must then use the accumulators in the same order.
   virtual bool can_split_taps(const Extent& chunk, const Hardware& hardware) const {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/isa/pass_rows.h"
+#include "core/isa/register_use.h"
 #include "core/support/arithmetic.h"
 #include "core/support/error.h"
 
@@ -35,6 +36,7 @@ int64_t longest_loop(int64_t field_limit, bool has_window, int64_t window_step,
 }
 
 int64_t most_taps(const Sweep& sweep, const SweepAxis& axis, const AxisLimits& limits) {
+  if (sweep.own_weights) return 1;  // each tile is loaded by an instruction of its own
   return longest_loop(limits.taps, sweep.has_window, axis.window_tap_step, limits);
 }
 
@@ -52,8 +54,8 @@ struct Block {
 // How many of the nest's results one instruction can make.
 Block block_of(const Nest& nest, const Hardware& hardware) {
   const Sweep& first = nest.sweeps.front();
-  const bool accumulates = nest.sweeps.size() > 1 || first.y.taps * first.x.taps > 1 ||
-                           !nest.finishes || nest.init == isa::Init::kKeep;
+  const bool accumulates =
+      nest.sweeps.size() > 1 || first.y.taps * first.x.taps > 1 || nest.shares_sums();
   const int64_t results = accumulates ? hardware.accumulator_depth : INT32_MAX;
   Block block{nest.count_y, std::min(nest.count_x, results)};
   for (const Sweep& sweep : nest.sweeps) {
@@ -69,7 +71,7 @@ Block block_of(const Nest& nest, const Hardware& hardware) {
 // An instruction can loop over groups only if it holds all the taps of each.
 int64_t groups_per_instruction(const Nest& nest) {
   const Sweep& sweep = nest.sweeps.front();
-  const bool whole = nest.sweeps.size() == 1 &&
+  const bool whole = nest.sweeps.size() == 1 && !sweep.own_weights &&
                      sweep.y.taps <= most_taps(sweep, sweep.y, kLimitsY) &&
                      sweep.x.taps <= most_taps(sweep, sweep.x, kLimitsX);
   return whole ? std::min<int64_t>(nest.groups, Compute::kMaxGroups) : 1;
@@ -85,11 +87,17 @@ Cost block_cost(const Nest& nest, Block block, const Target& target) {
                 bytes};
   };
 
+  // A short instruction cannot hide the fetching of the next.
+  const int64_t turnaround = Compute::kBytes / rate + 2 + isa::kPrepareDelay + isa::kPrepareLead;
   Cost group;
   for (const Sweep& sweep : nest.sweeps) {
     const int64_t steps = sweep.y.steps_for(block.y) * sweep.x.steps_for(block.x);
-    PassRows rows{.weights = uses_array(sweep.op)};
+    PassRows rows{.weights = uses_array(sweep.op) && !sweep.own_weights};
     int64_t passes = sweep.y.taps * sweep.x.taps;
+    if (sweep.own_weights) {
+      group.cycles += passes * std::max<int64_t>(hardware.rows, 2 * turnaround - steps);
+      if (sweep.own_weights->input_zero != 0) group.cycles += isa::kRegisterLatency;
+    }
     if (&sweep == &nest.sweeps.back()) {
       group += pass({.weights = rows.weights,
                      .bias = nest.init == isa::Init::kBias,
@@ -100,12 +108,14 @@ Cost block_cost(const Nest& nest, Block block, const Target& target) {
     group += pass(rows, steps) * passes;
   }
 
-  // A short instruction cannot hide the fetching of the next.
   const int64_t instructions =
       ceil_div(nest.groups, groups_per_instruction(nest)) * std::ssize(nest.sweeps);
-  const int64_t turnaround = Compute::kBytes / rate + 2 + isa::kPrepareDelay + isa::kPrepareLead;
   Cost cost = group * nest.groups;
   cost.cycles = std::max(cost.cycles + instructions, instructions * turnaround);
+  if (nest.has_total()) {
+    cost.cycles =
+        std::max(cost.cycles, register_wait(nest.registers->map, block.y, block.x, hardware));
+  }
   return cost;
 }
 
@@ -206,17 +216,83 @@ void add_write_fields(Compute& compute, const Nest& nest, Span groups, Span y, S
   compute.output_x_stride = static_cast<int32_t>(x.count > 1 ? nest.x_stride : 0);
 }
 
+void add_register_fields(Compute& compute, const RegisterUse& use, bool is_first, Span x) {
+  if (is_first) {
+    compute.addend = use.addend;
+    compute.addend_register = use.addend_register.first;
+    compute.origin_register = use.origin.first;
+  }
+  if (compute.finish) {
+    compute.register_multiplies = use.multiplier.has_value();
+    compute.multiplier_register = use.multiplier.value_or(Register{}).first;
+    compute.register_shifts = use.shift.has_value();
+    compute.shift_register = use.shift.value_or(Register{}).first;
+    compute.total = use.total;
+    compute.total_register = use.total_register.first;
+    compute.continues_total =
+        use.total != isa::Total::kNone && (use.continues_total || x.begin > 0);
+  }
+  compute.uses_registers = is_first || compute.finish;
+  if (compute.uses_registers) compute.register_map = use.map;
+}
+
+// Makes `convolve` use an own tile, and returns the instruction that loads it. That also totals
+// what the input's zero point adds to each column's sums, and the group's last pass takes it off
+// again.
+Compute load_own_tile(Compute& convolve, const Sweep& sweep, int64_t first_column, int64_t tile,
+                      const Hardware& hardware) {
+  const OwnWeights& weights = sweep.own_weights.value();
+  const int64_t first_row = tile * hardware.rows;
+  const auto rows =
+      static_cast<int32_t>(std::min<int64_t>(hardware.rows, weights.rows - first_row));
+  convolve.own_tile = true;
+  if (convolve.finish && weights.input_zero != 0) {
+    convolve.uses_registers = true;
+    convolve.register_map = isa::RegisterMap::kPass;
+    convolve.addend = isa::Addend::kValue;
+  }
+  return {.op = isa::ComputeOp::kAdd,
+          .count_y = hardware.rows,
+          .source =
+              static_cast<int32_t>(weights.address + first_row * weights.row_stride + first_column),
+          .y_stride = static_cast<int32_t>(rows > 1 ? weights.row_stride : 0),
+          .source_unsigned = weights.is_unsigned,
+          .window = true,
+          .y_rows = 1,
+          .end_row = rows,
+          .end_column = convolve.tail_lanes,
+          .pad = sweep.zero,
+          .zero = sweep.zero,
+          .scalar = -weights.input_zero,
+          .init = isa::Init::kZero,
+          .finish = true,
+          .lanes = convolve.tail_lanes,
+          .tail_lanes = convolve.tail_lanes,
+          .own_tile = true,
+          .uses_registers = true,
+          .register_map = isa::RegisterMap::kPass,
+          .total = isa::Total::kSum,
+          .continues_total = convolve.init == isa::Init::kKeep};
+}
+
 // Every sweep over one set of accumulators.
-void emit_block(const Nest& nest, Span groups, Span y, Span x, const InstructionSink& sink) {
-  isa::Init init = nest.init;
+void emit_block(const Nest& nest, Span groups, Span y, Span x, const Hardware& hardware,
+                const InstructionSink& sink) {
+  bool is_first = true;
   for (const Sweep& sweep : nest.sweeps) {
     for_each_part(sweep.y.taps, most_taps(sweep, sweep.y, kLimitsY), [&](Span taps_y) {
       for_each_part(sweep.x.taps, most_taps(sweep, sweep.x, kLimitsX), [&](Span taps_x) {
         Compute compute = read_fields(sweep, groups, {y, taps_y}, {x, taps_x});
-        compute.init = std::exchange(init, isa::Init::kKeep);
+        compute.init = is_first ? nest.init : isa::Init::kKeep;
         compute.finish = nest.finishes && &sweep == &nest.sweeps.back() &&
                          taps_y.end() == sweep.y.taps && taps_x.end() == sweep.x.taps;
         add_write_fields(compute, nest, groups, y, x);
+        if (nest.registers) add_register_fields(compute, *nest.registers, is_first, x);
+        if (sweep.own_weights) {
+          sink(load_own_tile(compute, sweep, groups.begin * nest.lanes, taps_x.begin, hardware),
+               {});
+        }
+        is_first = false;
 
         WeightRecipe recipe = sweep.weights;
         recipe.shared_scaling = nest.shared_scaling;
@@ -269,12 +345,14 @@ bool is_one_block(const Nest& nest, const Hardware& hardware) {
 }
 
 void emit_instructions(const Nest& nest, const Hardware& hardware, const InstructionSink& sink) {
-  SYSTOLIX_CHECK((nest.finishes && nest.init != isa::Init::kKeep) || is_one_block(nest, hardware));
+  SYSTOLIX_CHECK(!nest.shares_sums() || is_one_block(nest, hardware));
   const Block block = block_of(nest, hardware);
+  // Each instruction counts its lines, and so its registers, from 0.
+  SYSTOLIX_CHECK(!nest.registers || block.y == nest.count_y);
   for_each_part(nest.count_y, block.y, [&](Span y) {
     for_each_part(nest.count_x, block.x, [&](Span x) {
       for_each_part(nest.groups, groups_per_instruction(nest),
-                    [&](Span groups) { emit_block(nest, groups, y, x, sink); });
+                    [&](Span groups) { emit_block(nest, groups, y, x, hardware, sink); });
     });
   });
 }

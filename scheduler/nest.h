@@ -4,6 +4,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "core/isa/footprint.h"
@@ -32,12 +33,21 @@ struct KernelPasses {
   auto operator<=>(const KernelPasses&) const = default;
 };
 
+// Biases that a nest brings itself: `first` for lane 0, and `step` more for each lane after it.
+struct Ramp {
+  int32_t first = 0;
+  int32_t step = 0;
+
+  auto operator<=>(const Ramp&) const = default;
+};
+
 // What a layer needs to know to pack the weights of one instruction.
 struct WeightRecipe {
   Span channels;  // of the output
   Box taps;
   int64_t fold = 1;  // neighbouring pixels that share the columns
   Scaling shared_scaling;
+  std::optional<Ramp> biases{};  // in place of the layer's
 
   // A convolution's rows hold consecutive bytes of an input row, starting at `first_channel`.
   int64_t first_channel = 0;
@@ -85,6 +95,16 @@ struct SweepAxis {
   int64_t steps_for(int64_t results) const { return (results - 1) * (skip + 1) + lead + 1; }
 };
 
+// A convolution's weights as a matrix in the scratchpad, with a row for each byte that it sums. The
+// sweep loads each tile from there just before its pass.
+struct OwnWeights {
+  int64_t address = 0;
+  int64_t rows = 0;
+  int64_t row_stride = 0;
+  bool is_unsigned = false;
+  int32_t input_zero = 0;  // which the array cannot take off, so a lane register corrects for it
+};
+
 // One operation on every accumulator, repeated for each tap.
 struct Sweep {
   isa::ComputeOp op = isa::ComputeOp::kAdd;
@@ -98,6 +118,25 @@ struct Sweep {
   int32_t zero = 0;
   int32_t scalar = 1;
   WeightRecipe weights;
+  std::optional<OwnWeights> own_weights;
+};
+
+// A run of lane registers, with one number for each of a nest's lines.
+struct Register {
+  int32_t first = 0;
+};
+
+// What a nest does with the lane registers. The meanings are those of the instruction's fields.
+struct RegisterUse {
+  isa::RegisterMap map = isa::RegisterMap::kLanes;
+  isa::Addend addend = isa::Addend::kNone;  // of the first sweep
+  Register addend_register{};
+  std::optional<Register> multiplier{};
+  std::optional<Register> shift{};
+  Register origin{};
+  isa::Total total = isa::Total::kNone;
+  Register total_register{};
+  bool continues_total = false;
 };
 
 // What happens to a result after its scaling. Values are in the signed domain.
@@ -126,6 +165,14 @@ struct Nest {
   int64_t lanes = 1;
   int64_t tail_lanes = 1;
   bool tail_on_x = false;
+  std::optional<RegisterUse> registers;
+
+  bool has_total() const { return registers && registers->total != isa::Total::kNone; }
+
+  // Whether it takes its sums from another nest, or leaves them for one. A gather only looks up.
+  bool shares_sums() const {
+    return !finishes || (init == isa::Init::kKeep && sweeps.front().op != isa::ComputeOp::kGather);
+  }
 
   // Spreads `bytes` consecutive results over the lanes and the group loop, or the x loop.
   void spread_over_groups(int64_t bytes, int64_t width);

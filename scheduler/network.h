@@ -20,6 +20,7 @@ struct Buffer {
   isa::Region region = isa::Region::kScratch;
   bool is_exposed = false;  // to the user or a host step, so it stays dense and has a home
   std::optional<Bytes> constant;
+  int64_t part_bytes = 0;  // if not 0, its layers were made part by part; see separate_parts
 };
 
 // Whether only layers see the buffer, so that its layout and place are free to choose.

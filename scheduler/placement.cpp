@@ -4,6 +4,7 @@
 #include <array>
 
 #include "kernels/move.h"
+#include "scheduler/layers/arg_extreme.h"
 #include "scheduler/lowering/scaling.h"
 
 namespace systolix {
@@ -15,18 +16,33 @@ struct Limit {
   std::vector<OpKind> kinds;
   bool (*is_exceeded)(const Graph&, const Operator&);
   std::string_view reason;
+  bool spares_wide_lanes = false;  // it holds only for a target without them
 };
 
-bool has_computed_weights(const Graph& graph, const Operator& op) {
-  return !std::all_of(op.inputs.begin() + 1, op.inputs.end(),
-                      [&](TensorId id) { return graph.tensors[id].is_constant(); });
-}
+bool always(const Graph& /*graph*/, const Operator& /*op*/) { return true; }
 
 const std::vector<Limit>& limits() {
   static const std::vector<Limit> kLimits{
       {{OpKind::kConv2d, OpKind::kDepthwiseConv2d, OpKind::kTransposeConv, OpKind::kFullyConnected},
-       has_computed_weights,
-       "its weights or biases are not constant"},
+       [](const Graph& graph, const Operator& op) { return !graph.input(op, 2).is_constant(); },
+       "its biases are not constant"},
+      {{OpKind::kDepthwiseConv2d, OpKind::kTransposeConv},
+       multiplies_two_tensors,
+       "its weights are not constant"},
+      {{OpKind::kConv2d, OpKind::kFullyConnected, OpKind::kBatchMatMul},
+       multiplies_two_tensors,
+       "its weights are computed and the target has no wide_lanes",
+       true},
+      {{OpKind::kSoftmax, OpKind::kLogSoftmax, OpKind::kL2Normalization, OpKind::kArgMax,
+        OpKind::kArgMin},
+       always,
+       "the target has no wide_lanes",
+       true},
+      {{OpKind::kArgMax, OpKind::kArgMin},
+       [](const Graph& graph, const Operator& op) {
+         return graph.input(op).shape[op.get<Axis>().axis] > 1 << ArgExtreme::kIndexBits;
+       },
+       "its axis has more than 2^20 elements"},
       {{OpKind::kFullyConnected},
        [](const Graph& graph, const Operator& op) {
          return op.get<FullyConnectedOptions>().rounding == Rounding::kLitert &&
@@ -34,14 +50,10 @@ const std::vector<Limit>& limits() {
        },
        "no 31-bit multiplier rounds as LiteRT's 53-bit one does"},
       {{OpKind::kConv2d, OpKind::kDepthwiseConv2d, OpKind::kTransposeConv, OpKind::kFullyConnected,
-        OpKind::kAdd, OpKind::kSub, OpKind::kMul, OpKind::kSquaredDifference, OpKind::kPrelu,
-        OpKind::kMean, OpKind::kSum},
+        OpKind::kBatchMatMul, OpKind::kAdd, OpKind::kSub, OpKind::kMul, OpKind::kSquaredDifference,
+        OpKind::kPrelu, OpKind::kMean, OpKind::kSum},
        can_wrap_in_tflite,
        "its multiplier is so large that TFLite's result can wrap"},
-      // The frontend has turned the others into FULLY_CONNECTED.
-      {{OpKind::kBatchMatMul},
-       [](const Graph&, const Operator&) { return true; },
-       "neither operand is constant"},
       {{OpKind::kAveragePool2d},
        [](const Graph&, const Operator& op) {
          const auto& window = op.get<Window>();
@@ -89,6 +101,11 @@ Site usual_site(OpKind kind) {
     case OpKind::kReduceMax:
     case OpKind::kReduceMin:
     case OpKind::kResizeBilinear:
+    case OpKind::kSoftmax:
+    case OpKind::kLogSoftmax:
+    case OpKind::kL2Normalization:
+    case OpKind::kArgMax:
+    case OpKind::kArgMin:
       return Site::kVector;
     case OpKind::kResizeNearestNeighbor:
       return Site::kMove;
@@ -123,17 +140,19 @@ std::vector<std::string_view> limits_of(OpKind kind) {
   return reasons;
 }
 
-Placement place(const Graph& graph, const Operator& op) {
+Placement place(const Graph& graph, const Operator& op, const Hardware& hardware) {
   const Site site = usual_site(op.kind);
   if (site == Site::kFree) return {site, {}};
   for (const Tensor* tensor : {&graph.input(op), &graph.output(op)}) {
-    if (!is_8bit(tensor->type)) {
+    const bool holds_indices = tensor == &graph.output(op) && finds_index(op.kind);
+    if (!is_8bit(tensor->type) && !holds_indices) {
       return {Site::kHost, std::string("it works on ").append(name_of(tensor->type))};
     }
   }
   if (site == Site::kFolded) return {Site::kHost, "its operands are not constant"};
   if (site == Site::kHost) return {site, "the accelerator has no such operation"};
   for (const Limit& limit : limits()) {
+    if (limit.spares_wide_lanes && hardware.wide_lanes) continue;
     if (applies(limit, op.kind) && limit.is_exceeded(graph, op)) {
       return {Site::kHost, std::string(limit.reason)};
     }
@@ -141,11 +160,12 @@ Placement place(const Graph& graph, const Operator& op) {
   return {is_move(graph, op) ? Site::kMove : site, {}};
 }
 
-std::vector<Placement> place_model(const Graph& imported, const Graph& simplified) {
+std::vector<Placement> place_model(const Graph& imported, const Graph& simplified,
+                                   const Hardware& hardware) {
   std::vector<Placement> placements(imported.operators.size(), {Site::kFolded, {}});
   for (const Operator& op : simplified.operators) {
     // Where one operator became several, the one that does most of the work speaks for it.
-    Placement placement = place(simplified, op);
+    Placement placement = place(simplified, op, hardware);
     Placement& chosen = placements[op.origin];
     if (chosen.site != Site::kHost &&
         (placement.site == Site::kHost || placement.site < chosen.site)) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/ir/graph.h"
+#include "core/isa/target.h"
 
 namespace systolix {
 
@@ -27,11 +28,16 @@ struct Placement {
 
 std::string_view name_of(Placement::Site site);
 
+constexpr bool finds_index(OpKind kind) {
+  return kind == OpKind::kArgMax || kind == OpKind::kArgMin;
+}
+
 // For an operator of a simplified graph.
-Placement place(const Graph& graph, const Operator& op);
+Placement place(const Graph& graph, const Operator& op, const Hardware& hardware);
 
 // For each operator of a graph as imported, given the same graph simplified.
-std::vector<Placement> place_model(const Graph& imported, const Graph& simplified);
+std::vector<Placement> place_model(const Graph& imported, const Graph& simplified,
+                                   const Hardware& hardware);
 
 // Where a kind of operator runs on 8-bit tensors, and the reasons for which it may not.
 Placement::Site usual_site(OpKind kind);

@@ -60,6 +60,9 @@ void encode(const Instruction& instruction, std::span<uint8_t> bytes) {
           throw InternalError(
               out_of_range(Instruction::kName, field.name, value, F::kMin, F::kMax));
         }
+        SYSTOLIX_CHECK(value == 0 || has_field(instruction, field),
+                       "a {} instruction has a value for {}, but no such field", Instruction::kName,
+                       field.name);
         bits.put(field, value);
       },
       instruction);
@@ -77,6 +80,10 @@ Instruction decode(std::span<const uint8_t> slot) {
   Instruction instruction;
   Instruction::for_each_field(
       [&]<typename F, typename Member>(F field, Member& member) {
+        if constexpr (F::kWhen != Present::kAlways) {
+          const bool has_overlay = bits.get(Instruction::kOverlayFlag) != 0;
+          if (has_overlay != (F::kWhen == Present::kWithFlag)) return;
+        }
         const int64_t value = bits.get(field);
         if (value < F::kMin || value > F::kMax) {
           throw UserError("bad-instruction",

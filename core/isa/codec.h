@@ -8,6 +8,16 @@
 
 namespace systolix::isa {
 
+// Whether the instruction has this field, given the flag of its overlay.
+template <typename Instruction, typename F>
+constexpr bool has_field(const Instruction& instruction, F /*field*/) {
+  if constexpr (F::kWhen == Present::kAlways) {
+    return true;
+  } else {
+    return instruction.has_overlay() == (F::kWhen == Present::kWithFlag);
+  }
+}
+
 // Writes the first Instruction::kBytes of `bytes`. A value outside its field's range is an
 // InternalError.
 template <typename Instruction>

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/isa/pass_rows.h"
+#include "core/isa/register_use.h"
 #include "core/support/arithmetic.h"
 
 namespace systolix {
@@ -46,7 +47,7 @@ int64_t carries(int64_t fraction, int64_t step, int64_t count) {
 }  // namespace
 
 Interval read_footprint(const isa::Compute& compute, const Hardware& hardware) {
-  if (compute.op == isa::ComputeOp::kWait || compute.op == isa::ComputeOp::kSetTable) return {};
+  if (!computes(compute.op)) return {};
 
   Interval columns{0, compute.op == isa::ComputeOp::kConvolve ? hardware.rows : hardware.columns};
   sweep(columns, compute.groups, compute.group_stride);
@@ -73,7 +74,7 @@ Interval read_footprint(const isa::Compute& compute, const Hardware& hardware) {
 Interval write_footprint(const isa::Compute& compute) {
   const int64_t lines = result_lines(compute);
   const int64_t pixels = result_pixels(compute);
-  if (!compute.finish || lines <= 0 || pixels <= 0) return {};
+  if (!writes_scratchpad(compute) || lines <= 0 || pixels <= 0) return {};
 
   // The tail ends the interval, unless a full result lies beyond it.
   const int64_t last_group = int64_t{compute.groups - 1} * compute.lanes;

@@ -103,7 +103,10 @@ Finished HazardTracker::add(const isa::Compute& compute) {
                                  ? last_lookup_
                                  : written_.bytes.latest(reads)};
   if (sums_are_late_ && compute.init == isa::Init::kKeep) needs.computes = added_.computes;
+  // A gather may read any sum in its first step, even the last that was made.
+  if (leaves_sums_ && compute.op == isa::ComputeOp::kGather) needs.computes = added_.computes;
   sums_are_late_ = leaves_late_sums(compute);
+  leaves_sums_ = computes(compute.op) && !compute.finish;
   touch(read_, reads, ++added_.computes);
   touch(written_, writes, added_.computes);
   if (compute.finish && compute.lookup) last_lookup_ = added_.computes;

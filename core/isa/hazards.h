@@ -56,7 +56,7 @@ class HazardTracker {
   Port loaded_, stored_, read_, written_;
   LastTouch external_loaded_, external_stored_;
   int64_t last_lookup_ = 0;
-  bool sums_are_late_ = false;  // of the last compute instruction
+  bool leaves_sums_ = false, sums_are_late_ = false;  // of the last compute instruction
 };
 
 // That tokens order every pair of instructions with a hazard. Otherwise a UserError with the code

@@ -9,17 +9,22 @@
 
 namespace systolix::isa {
 
+// Some bits hold one set of fields while their instruction's overlay flag is set, and another while
+// it is clear. A field that is absent is zero.
+enum class Present : uint8_t { kAlways, kWithFlag, kWithoutFlag };
+
 // Where a field lies in its instruction, and the values that it may hold.
-template <int Offset, int Bits, int64_t Min, int64_t Max>
+template <int Offset, int Bits, int64_t Min, int64_t Max, Present When = Present::kAlways>
 struct Field {
   static constexpr int kOffset = Offset;
   static constexpr int kBits = Bits;
   static constexpr int64_t kMin = Min;
   static constexpr int64_t kMax = Max;
+  static constexpr Present kWhen = When;
   std::string_view name;
 };
 
-constexpr int kVersion = 1;
+constexpr int kVersion = 2;
 constexpr int kQueueDepth = 16;  // Instructions that each stream fetches ahead.
 constexpr int kReadsInFlight = 16;  // Read bursts outstanding on the bus.
 constexpr int kPrefetchReads = 4;  // Weights far ahead of their use wait until fewer reads than this are outstanding.
@@ -27,7 +32,7 @@ constexpr int kWritesInFlight = 8;  // Write bursts outstanding on the bus.
 constexpr int kRegionAlignment = 4096;  // Every region's base address is a multiple of this.
 constexpr int kLineDepth = 64;  // Entries of a line buffer; a depthwise line is at most this less `line_taps` long.
 constexpr int kBiasRows = 4;  // Weight-stream rows that hold a group's int32 biases, low byte first.
-constexpr int kScaleRows = 5;  // Rows that hold a group's 31-bit multipliers, low byte first, and then its shifts.
+constexpr int kScaleRows = 5;  // Rows that hold a group's int32 multipliers, low byte first, and then its shifts.
 constexpr int kTableRows = 64;  // Rows that hold a lookup table, four entries in the first bytes of each.
 constexpr int kFractionBits = 10;  // Fraction bits of an interpolated coordinate.
 constexpr int kScratchpadLatency = 4;  // Cycles from a scratchpad read's request to its data.
@@ -35,6 +40,10 @@ constexpr int kStoreLatency = 8;  // Cycles from the grant of a write burst to i
 constexpr int kPrepareDelay = 3;  // Cycles from the start of a pass until the next one's weights may load.
 constexpr int kPrepareLead = 2;  // Cycles from the start of a pass's weight load until the pass may start.
 constexpr int kPipelineLatency = 21;  // Cycles from a step's issue to its write, besides one for each array row.
+constexpr int kLaneRegisters = 64;  // 32-bit registers that each wide lane has.
+constexpr int kRegisterLatency = 19;  // Cycles from the step that ends a total until a pass may use the registers.
+constexpr int kGatherEntries = 256;  // Accumulators that `gather` chooses among.
+constexpr int kDistanceShift = 6;  // Bits by which `distance` shifts its operand.
 
 enum class Region : uint8_t {
   kConstants,  // The program's instructions, weights and constant tensors.
@@ -72,9 +81,13 @@ enum class ComputeOp : uint8_t {
   kSquare,  // `acc[c] = s16(acc[c]) * s22(acc[c])`
   kMaximum,  // `acc[c] = max(acc[c], x[c] - zero)`, comparing the low 9 bits as signed.
   kMinimum,  // `acc[c] = min(acc[c], x[c] - zero)`, comparing the low 9 bits as signed.
+  kDistance,  // `acc[c] = s16(d) * s22(d)`, where `d = acc[c] - ((x[c] - zero) << distance_shift)`
+  kTranspose,  // `acc[c] +=` byte `x` of what the line's pixel `c` reads.
+  kBroadcast,  // `acc[c] +=` the little-endian int32 in `x[0]` to `x[3]`.
+  kGather,  // `acc[c] =` accumulator number `(origin - x[c]) mod gather_entries` of lane `c`.
 };
-constexpr std::array<std::string_view, 10> value_names(ComputeOp) {
-  return {"wait", "set_table", "convolve", "depthwise", "add", "interpolate", "multiply", "square", "maximum", "minimum"};
+constexpr std::array<std::string_view, 14> value_names(ComputeOp) {
+  return {"wait", "set_table", "convolve", "depthwise", "add", "interpolate", "multiply", "square", "maximum", "minimum", "distance", "transpose", "broadcast", "gather"};
 }
 constexpr std::string_view name_of(ComputeOp value) {
   return value_names(value).at(static_cast<size_t>(value));
@@ -112,6 +125,43 @@ constexpr std::array<std::string_view, 2> value_names(Rounding) {
   return {"twice", "once"};
 }
 constexpr std::string_view name_of(Rounding value) {
+  return value_names(value).at(static_cast<size_t>(value));
+}
+
+enum class RegisterMap : uint8_t {
+  kLanes,  // Line `y` uses register `r + y`, each lane its own.
+  kSpread,  // Line `y` uses register `r + y / C` of lane `y % C`, for all lanes.
+  kPass,  // Every line uses register `r`, each lane its own.
+};
+constexpr std::array<std::string_view, 3> value_names(RegisterMap) {
+  return {"lanes", "spread", "pass"};
+}
+constexpr std::string_view name_of(RegisterMap value) {
+  return value_names(value).at(static_cast<size_t>(value));
+}
+
+enum class Addend : uint8_t {
+  kNone,  // Nothing.
+  kValue,  // The register.
+  kLength,  // The number of bits up to and with its highest 1, from 0 to 32.
+  kBytes,  // For lane `c`, its byte `c` as an int8; zero from lane 4 on.
+};
+constexpr std::array<std::string_view, 4> value_names(Addend) {
+  return {"none", "value", "length", "bytes"};
+}
+constexpr std::string_view name_of(Addend value) {
+  return value_names(value).at(static_cast<size_t>(value));
+}
+
+enum class Total : uint8_t {
+  kNone,  // Results go to the scratchpad.
+  kSum,  // Their sum goes to a register. It saturates to 32 bits.
+  kMaximum,  // The greatest goes to a register.
+};
+constexpr std::array<std::string_view, 3> value_names(Total) {
+  return {"none", "sum", "maximum"};
+}
+constexpr std::string_view name_of(Total value) {
   return value_names(value).at(static_cast<size_t>(value));
 }
 
@@ -248,12 +298,27 @@ struct Compute {
   int32_t lanes = 1;  // Bytes that a result writes, and destination bytes between groups.
   int32_t tail_lanes = 1;  // Bytes that a result of the last group writes.
   bool tail_on_x = false;  // `tail_lanes` applies to the last inner pixel, and not to the last group.
+  bool own_tile = false;  // `add` also loads its operands as a tile, and `convolve` uses that tile.
+  bool uses_registers = false;  // The fields below take the place of the four fractions.
+  RegisterMap register_map = {};  // Which register a line means by the number `r`.
+  Addend addend = {};  // What each step adds to its accumulator first.
+  int32_t addend_register = 0;  // Its register.
+  bool register_multiplies = false;  // The output stage's multiplier comes from a register.
+  int32_t multiplier_register = 0;  // That register.
+  bool register_shifts = false;  // The low 6 bits of a register add to the output stage's shift.
+  int32_t shift_register = 0;  // That register.
+  int32_t origin_register = 0;  // The register that holds the `origin` of `gather`.
+  Total total = {};  // What becomes of the results of a line.
+  int32_t total_register = 0;  // The register that takes the total.
+  bool continues_total = false;  // The total includes what that register held.
 
   bool operator==(const Compute&) const = default;
 
   static constexpr std::string_view kName = "compute";
   static constexpr int kBytes = 64;
-  static constexpr int kUsedBits = 499;
+  static constexpr int kUsedBits = 501;
+  static constexpr Field<500, 1, 0, 1> kOverlayFlag{"uses_registers"};
+  constexpr bool has_overlay() const { return uses_registers; }
   static constexpr int32_t kMaxLoadTokens = 255;
   static constexpr int32_t kMaxStoreTokens = 255;
   static constexpr int32_t kMaxOverlap = 15;
@@ -293,11 +358,16 @@ struct Compute {
   static constexpr int32_t kMaxOutputXStride = 8388607;
   static constexpr int32_t kMaxLanes = 127;
   static constexpr int32_t kMaxTailLanes = 127;
+  static constexpr int32_t kMaxAddendRegister = 63;
+  static constexpr int32_t kMaxMultiplierRegister = 63;
+  static constexpr int32_t kMaxShiftRegister = 63;
+  static constexpr int32_t kMaxOriginRegister = 63;
+  static constexpr int32_t kMaxTotalRegister = 63;
 
   // Calls visit(Field, that member of each of the instructions) for each field in turn.
   template <typename Visit, typename... Self>
   static constexpr void for_each_field(Visit visit, Self&... self) {
-    visit(Field<0, 4, 0, 9>{"op"}, self.op...);
+    visit(Field<0, 4, 0, 13>{"op"}, self.op...);
     visit(Field<4, 8, 0, 255>{"load_tokens"}, self.load_tokens...);
     visit(Field<12, 8, 0, 255>{"store_tokens"}, self.store_tokens...);
     visit(Field<20, 4, 0, 15>{"overlap"}, self.overlap...);
@@ -327,10 +397,10 @@ struct Compute {
     visit(Field<331, 3, 0, 7>{"lead_x"}, self.lead_x...);
     visit(Field<334, 3, 0, 7>{"skip_y"}, self.skip_y...);
     visit(Field<337, 3, 0, 7>{"skip_x"}, self.skip_x...);
-    visit(Field<340, 10, 0, 1023>{"fraction_y"}, self.fraction_y...);
-    visit(Field<350, 10, 0, 1023>{"fraction_y_step"}, self.fraction_y_step...);
-    visit(Field<360, 10, 0, 1023>{"fraction_x"}, self.fraction_x...);
-    visit(Field<370, 10, 0, 1023>{"fraction_x_step"}, self.fraction_x_step...);
+    visit(Field<340, 10, 0, 1023, Present::kWithoutFlag>{"fraction_y"}, self.fraction_y...);
+    visit(Field<350, 10, 0, 1023, Present::kWithoutFlag>{"fraction_y_step"}, self.fraction_y_step...);
+    visit(Field<360, 10, 0, 1023, Present::kWithoutFlag>{"fraction_x"}, self.fraction_x...);
+    visit(Field<370, 10, 0, 1023, Present::kWithoutFlag>{"fraction_x_step"}, self.fraction_x_step...);
     visit(Field<380, 2, 0, 2>{"init"}, self.init...);
     visit(Field<382, 1, 0, 1>{"finish"}, self.finish...);
     visit(Field<383, 2, 0, 2>{"scale"}, self.scale...);
@@ -346,6 +416,19 @@ struct Compute {
     visit(Field<484, 7, 1, 127>{"lanes"}, self.lanes...);
     visit(Field<491, 7, 1, 127>{"tail_lanes"}, self.tail_lanes...);
     visit(Field<498, 1, 0, 1>{"tail_on_x"}, self.tail_on_x...);
+    visit(Field<499, 1, 0, 1>{"own_tile"}, self.own_tile...);
+    visit(Field<500, 1, 0, 1>{"uses_registers"}, self.uses_registers...);
+    visit(Field<340, 2, 0, 2, Present::kWithFlag>{"register_map"}, self.register_map...);
+    visit(Field<342, 2, 0, 3, Present::kWithFlag>{"addend"}, self.addend...);
+    visit(Field<344, 6, 0, 63, Present::kWithFlag>{"addend_register"}, self.addend_register...);
+    visit(Field<350, 1, 0, 1, Present::kWithFlag>{"register_multiplies"}, self.register_multiplies...);
+    visit(Field<351, 6, 0, 63, Present::kWithFlag>{"multiplier_register"}, self.multiplier_register...);
+    visit(Field<357, 1, 0, 1, Present::kWithFlag>{"register_shifts"}, self.register_shifts...);
+    visit(Field<358, 6, 0, 63, Present::kWithFlag>{"shift_register"}, self.shift_register...);
+    visit(Field<364, 6, 0, 63, Present::kWithFlag>{"origin_register"}, self.origin_register...);
+    visit(Field<370, 3, 0, 2, Present::kWithFlag>{"total"}, self.total...);
+    visit(Field<373, 6, 0, 63, Present::kWithFlag>{"total_register"}, self.total_register...);
+    visit(Field<379, 1, 0, 1, Present::kWithFlag>{"continues_total"}, self.continues_total...);
   }
 };
 

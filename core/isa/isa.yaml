@@ -5,7 +5,10 @@
 # are reserved and zero. A field is `name: [type, meaning]`, where the type is `bool`, `uN`, `sN` or
 # an enumeration, and a third item gives a default other than zero. Add new fields and values at the
 # end, with zero keeping the old behaviour.
-version: 1
+#
+# An instruction may have an `overlay`: while the flag `when` is set, the bits of the fields `from`
+# to `to` hold the overlay's fields instead, which fill them.
+version: 2
 
 constants:
   queue_depth: [16, Instructions that each stream fetches ahead.]
@@ -15,7 +18,7 @@ constants:
   region_alignment: [4096, Every region's base address is a multiple of this.]
   line_depth: [64, Entries of a line buffer; a depthwise line is at most this less `line_taps` long.]
   bias_rows: [4, "Weight-stream rows that hold a group's int32 biases, low byte first."]
-  scale_rows: [5, "Rows that hold a group's 31-bit multipliers, low byte first, and then its shifts."]
+  scale_rows: [5, "Rows that hold a group's int32 multipliers, low byte first, and then its shifts."]
   table_rows: [64, "Rows that hold a lookup table, four entries in the first bytes of each."]
   fraction_bits: [10, Fraction bits of an interpolated coordinate.]
   scratchpad_latency: [4, Cycles from a scratchpad read's request to its data.]
@@ -23,6 +26,10 @@ constants:
   prepare_delay: [3, Cycles from the start of a pass until the next one's weights may load.]
   prepare_lead: [2, Cycles from the start of a pass's weight load until the pass may start.]
   pipeline_latency: [21, "Cycles from a step's issue to its write, besides one for each array row."]
+  lane_registers: [64, 32-bit registers that each wide lane has.]
+  register_latency: [19, Cycles from the step that ends a total until a pass may use the registers.]
+  gather_entries: [256, Accumulators that `gather` chooses among.]
+  distance_shift: [6, Bits by which `distance` shifts its operand.]
 
 enums:
   region:
@@ -51,6 +58,10 @@ enums:
       square: "`acc[c] = s16(acc[c]) * s22(acc[c])`"
       maximum: "`acc[c] = max(acc[c], x[c] - zero)`, comparing the low 9 bits as signed."
       minimum: "`acc[c] = min(acc[c], x[c] - zero)`, comparing the low 9 bits as signed."
+      distance: "`acc[c] = s16(d) * s22(d)`, where `d = acc[c] - ((x[c] - zero) << distance_shift)`"
+      transpose: "`acc[c] +=` byte `x` of what the line's pixel `c` reads."
+      broadcast: "`acc[c] +=` the little-endian int32 in `x[0]` to `x[3]`."
+      gather: "`acc[c] =` accumulator number `(origin - x[c]) mod gather_entries` of lane `c`."
   init:
     bits: 2
     values:
@@ -68,6 +79,25 @@ enums:
     values:
       twice: "TFLite's double rounding: ties up at bit 31, then away from zero at a larger shift."
       once: One rounding, with ties away from zero.
+  register_map:
+    bits: 2
+    values:
+      lanes: Line `y` uses register `r + y`, each lane its own.
+      spread: Line `y` uses register `r + y / C` of lane `y % C`, for all lanes.
+      pass: Every line uses register `r`, each lane its own.
+  addend:
+    bits: 2
+    values:
+      none: Nothing.
+      value: The register.
+      length: The number of bits up to and with its highest 1, from 0 to 32.
+      bytes: "For lane `c`, its byte `c` as an int8; zero from lane 4 on."
+  total:
+    bits: 3
+    values:
+      none: Results go to the scratchpad.
+      sum: Their sum goes to a register. It saturates to 32 bits.
+      maximum: The greatest goes to a register.
   fault:
     bits: 3
     values:
@@ -153,6 +183,25 @@ instructions:
       lanes: [u7, "Bytes that a result writes, and destination bytes between groups.", 1]
       tail_lanes: [u7, Bytes that a result of the last group writes., 1]
       tail_on_x: [bool, "`tail_lanes` applies to the last inner pixel, and not to the last group."]
+      own_tile: [bool, "`add` also loads its operands as a tile, and `convolve` uses that tile."]
+      uses_registers: [bool, The fields below take the place of the four fractions.]
+    overlay:
+      name: register_use
+      when: uses_registers
+      from: fraction_y
+      to: fraction_x_step
+      fields:
+        register_map: [register_map, Which register a line means by the number `r`.]
+        addend: [addend, What each step adds to its accumulator first.]
+        addend_register: [u6, Its register.]
+        register_multiplies: [bool, The output stage's multiplier comes from a register.]
+        multiplier_register: [u6, That register.]
+        register_shifts: [bool, The low 6 bits of a register add to the output stage's shift.]
+        shift_register: [u6, That register.]
+        origin_register: [u6, The register that holds the `origin` of `gather`.]
+        total: [total, What becomes of the results of a line.]
+        total_register: [u6, The register that takes the total.]
+        continues_total: [bool, The total includes what that register held.]
 
 # 32-bit registers. `count` repeats one at consecutive addresses; `bits` names single bits from 0 up.
 registers:
@@ -174,6 +223,10 @@ registers:
       busy: A run is under way.
       done: A run has ended; the interrupt line follows this bit.
   fault: {offset: 0x10, access: read, meaning: "Why the last run stopped, as a `fault` value."}
+  narrow_target_id:
+    offset: 0x14
+    access: read
+    meaning: The identity of the same hardware without wide lanes, whose programs it runs too.
   region_base: {offset: 0x20, count: 4, access: read_write, meaning: Bus address of each region.}
   region_size:
     offset: 0x30

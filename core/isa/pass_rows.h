@@ -9,6 +9,10 @@
 
 namespace systolix {
 
+constexpr bool computes(isa::ComputeOp op) {
+  return op != isa::ComputeOp::kWait && op != isa::ComputeOp::kSetTable;
+}
+
 constexpr bool uses_array(isa::ComputeOp op) {
   return op == isa::ComputeOp::kConvolve || op == isa::ComputeOp::kDepthwise;
 }
@@ -52,7 +56,7 @@ struct PassRows {
 constexpr PassRows pass_rows(const isa::Compute& compute, int64_t group, int64_t tap) {
   const bool has_scale = compute.scale == isa::Scale::kPerGroup ||
                          (compute.scale == isa::Scale::kShared && group == 0);
-  return {.weights = uses_array(compute.op),
+  return {.weights = uses_array(compute.op) && !compute.own_tile,
           .bias = tap == 0 && compute.init == isa::Init::kBias,
           .scale = tap == taps_of(compute) - 1 && compute.finish && has_scale,
           .entries = compute.op == isa::ComputeOp::kSetTable};

@@ -13,6 +13,10 @@ namespace {
 int power_of_two_below(int n) { return static_cast<int>(std::bit_floor(static_cast<unsigned>(n))); }
 int power_of_two_above(int n) { return static_cast<int>(std::bit_ceil(static_cast<unsigned>(n))); }
 
+uint32_t checksum(const std::vector<uint32_t>& words) {
+  return crc32_z(0, reinterpret_cast<const Bytef*>(words.data()), words.size() * sizeof(uint32_t));
+}
+
 std::vector<RtlParameter> shaping_parameters(const Hardware& hardware) {
   const auto parameter = [](std::string_view name, int value) {
     return RtlParameter{name, static_cast<uint32_t>(value)};
@@ -48,15 +52,26 @@ void shape_depthwise_kernel(Hardware& hardware) {
 
 }  // namespace
 
-uint32_t Hardware::identity() const {
-  std::vector<uint32_t> words{isa::kVersion};
+uint32_t Hardware::narrow_identity() const {
+  // Stored programs hold their identity, so it starts from the first instruction set's version.
+  std::vector<uint32_t> words{1};
   for (const RtlParameter& parameter : shaping_parameters(*this)) words.push_back(parameter.value);
-  return crc32_z(0, reinterpret_cast<const Bytef*>(words.data()), words.size() * sizeof(uint32_t));
+  return checksum(words);
+}
+
+uint32_t Hardware::identity() const {
+  return wide_lanes ? checksum({narrow_identity()}) : narrow_identity();
+}
+
+bool Hardware::runs_programs_of(const Hardware& other) const {
+  return other.identity() == identity() || other.identity() == narrow_identity();
 }
 
 std::vector<RtlParameter> Hardware::rtl_parameters() const {
   std::vector<RtlParameter> parameters = shaping_parameters(*this);
+  parameters.push_back({"WIDE_LANES", wide_lanes ? 1U : 0U});
   parameters.push_back({"TARGET_ID", identity()});
+  parameters.push_back({"NARROW_TARGET_ID", narrow_identity()});
   return parameters;
 }
 
@@ -69,8 +84,9 @@ int bytes_outside_scratchpad(const Hardware& hardware) {
                                          hardware.slot_bytes(isa::Compute::kBytes));
   const int small_fifos = 512 + 10 * hardware.bus_bytes;
   const int delay_lines = hardware.rows * (hardware.columns + 32);  // beside the array
+  const int lane_registers = hardware.wide_lanes ? isa::kLaneRegisters * 4 * hardware.columns : 0;
   return accumulators + hardware.weight_buffer_bytes + tables + line_buffers + queues +
-         small_fifos + delay_lines;
+         small_fifos + delay_lines + lane_registers;
 }
 
 int least_weight_buffer_bytes(const Hardware& hardware) {
@@ -87,9 +103,14 @@ Hardware derive_hardware(const HardwareChoices& choices) {
                     .on_chip_kib = choices.on_chip_kib,
                     .pack_dsp = choices.pack_dsp};
   shape_depthwise_kernel(hardware);
-  hardware.accumulator_depth = chosen_or(
-      choices.accumulator_depth,
-      std::clamp(power_of_two_below(on_chip_bytes / 12 / (4 * hardware.columns)), 32, 1024));
+  // Wide lanes keep a table in the accumulators.
+  const int least_depth = choices.wide_lanes.value_or(false) ? isa::kGatherEntries : 32;
+  hardware.accumulator_depth =
+      chosen_or(choices.accumulator_depth,
+                std::clamp(power_of_two_below(on_chip_bytes / 12 / (4 * hardware.columns)),
+                           least_depth, 1024));
+  hardware.wide_lanes =
+      choices.wide_lanes.value_or(hardware.accumulator_depth >= isa::kGatherEntries);
   hardware.weight_buffer_bytes = chosen_or(
       choices.weight_buffer_kib * 1024,
       std::max(power_of_two_below(on_chip_bytes / 24), least_weight_buffer_bytes(hardware)));

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,16 +33,21 @@ struct Hardware {
   int lines = 0;        // and the highest
   int on_chip_kib = 0;  // the budget from which the memories' sizes were derived
   bool pack_dsp = false;
+  bool wide_lanes = false;  // with registers, a transposer, and tiles from the scratchpad
 
   int width() const { return std::max({rows, columns, bus_bytes}); }  // of a scratchpad access
   int weight_word() const { return std::max(bus_bytes, columns); }
   int slot_bytes(int instruction_bytes) const { return std::max(instruction_bytes, bus_bytes); }
+  int transposer_size() const { return std::min(rows, columns); }
   int banks() const { return (scratchpad_bytes + bank_bytes - 1) / bank_bytes; }
 
-  // The value of the TARGET_ID register. Programs run on any hardware with their target's identity.
+  // The values of the TARGET_ID and NARROW_TARGET_ID registers. The second is the identity of the
+  // same hardware without wide lanes. It runs the programs of both.
   uint32_t identity() const;
+  uint32_t narrow_identity() const;
+  bool runs_programs_of(const Hardware& other) const;
 
-  // Every parameter of the top module, with TARGET_ID last.
+  // Every parameter of the top module, with the identities last.
   std::vector<RtlParameter> rtl_parameters() const;
 
   bool operator==(const Hardware&) const = default;
@@ -82,6 +88,7 @@ struct HardwareChoices {
   int accumulator_depth = 0;
   int weight_buffer_kib = 0;
   bool pack_dsp = false;
+  std::optional<bool> wide_lanes{};  // by default, if the accumulators are deep enough
 
   bool operator==(const HardwareChoices&) const = default;
 };

@@ -4,6 +4,7 @@
 
 #include <bit>
 
+#include "core/isa/isa.h"
 #include "core/isa/target_keys.h"
 #include "core/support/error.h"
 #include "core/support/file.h"
@@ -123,6 +124,10 @@ Hardware hardware_of(const TargetSettings& settings) {
          settings.origins.at("weight_buffer_kib"), settings.hardware.weight_buffer_kib,
          least / 1024);
   }
+  if (hardware.wide_lanes && hardware.accumulator_depth < isa::kGatherEntries) {
+    fail("bad-target", "{}: accumulator_depth is {}; with wide_lanes it must be at least {}",
+         settings.origins.at("accumulator_depth"), hardware.accumulator_depth, isa::kGatherEntries);
+  }
   if (hardware.scratchpad_bytes == 0) refuse_on_chip_size(settings);
   return hardware;
 }
@@ -188,7 +193,7 @@ Target retarget(const Target& compiled, const std::string& preset_or_file,
                 const std::vector<std::string>& overrides) {
   if (!preset_or_file.empty()) {
     Target other = load_target(preset_or_file, overrides);
-    if (other.hardware.identity() == compiled.hardware.identity()) return other;
+    if (other.hardware.runs_programs_of(compiled.hardware)) return other;
     refuse_hardware(compiled, "'" + other.name + "'", key_values(other));
   }
   const TargetSettings before = settings_of(compiled);
@@ -214,7 +219,8 @@ void check_target(const Target& target) {
                h.scratchpad_bytes % (4 * h.width()) == 0 &&
                is_power_of_two(h.weight_buffer_bytes) &&
                h.weight_buffer_bytes >= least_weight_buffer_bytes(h) && within(h.line_taps, 1, 8) &&
-               within(h.lines, 1, h.rows / h.line_taps);
+               within(h.lines, 1, h.rows / h.line_taps) &&
+               (!h.wide_lanes || h.accumulator_depth >= isa::kGatherEntries);
   }
   if (!is_sound) fail("bad-target", "its target has memories that no hardware has");
 }

@@ -46,11 +46,12 @@ Key real_number(std::string name, double& field, double min, double max) {
           }};
 }
 
-Key flag(std::string name, bool& field) {
+Key flag(std::string name, auto& field) {
   return {std::move(name), "true or false", [&field](const std::string& given) {
             const std::string text = lower_case(given);
-            field = text == "true" || text == "yes" || text == "on" || text == "1";
-            return field || text == "false" || text == "no" || text == "off" || text == "0";
+            const bool is_set = text == "true" || text == "yes" || text == "on" || text == "1";
+            field = is_set;
+            return is_set || text == "false" || text == "no" || text == "off" || text == "0";
           }};
 }
 
@@ -76,6 +77,7 @@ std::vector<Key> all_keys(TargetSettings& settings) {
           power_of_two("accumulator_depth", hardware.accumulator_depth, 32, 4096),
           power_of_two("weight_buffer_kib", hardware.weight_buffer_kib, 1, kMaxOnChipKib / 2),
           flag("pack_dsp", hardware.pack_dsp),
+          flag("wide_lanes", hardware.wide_lanes),
           whole_number("memory.bytes_per_cycle", settings.memory.bytes_per_cycle, 1, 1024),
           whole_number("memory.latency_cycles", settings.memory.latency_cycles, 1, 10'000),
           real_number("clock_mhz", settings.clock_mhz, 0.001, 10'000),
@@ -120,6 +122,7 @@ std::map<std::string, std::string> key_values(const Target& target) {
       {"accumulator_depth", fmt::to_string(hardware.accumulator_depth)},
       {"weight_buffer_kib", fmt::to_string(hardware.weight_buffer_bytes / 1024)},
       {"pack_dsp", fmt::to_string(hardware.pack_dsp)},
+      {"wide_lanes", fmt::to_string(hardware.wide_lanes)},
       {"memory.bytes_per_cycle", fmt::to_string(target.memory.bytes_per_cycle)},
       {"memory.latency_cycles", fmt::to_string(target.memory.latency_cycles)},
       {"clock_mhz", fmt::to_string(target.clock_mhz)},

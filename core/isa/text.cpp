@@ -1,5 +1,7 @@
 #include "core/isa/text.h"
 
+#include "core/isa/codec.h"
+#include "core/support/error.h"
 #include "core/support/text_line.h"
 
 namespace systolix::isa {
@@ -50,6 +52,15 @@ Instruction parse_instruction(LineReader& line) {
         read_field(line, field.name, value, F::kMin, F::kMax);
       },
       instruction);
+  if constexpr (requires { Instruction::kOverlayFlag; }) {
+    Instruction::for_each_field(
+        [&](auto field, auto value) {
+          if (has_field(instruction, field) || value == decltype(value){}) return;
+          fail("bad-assembly", "{} cannot be given {} {}", field.name,
+               instruction.has_overlay() ? "with" : "without", Instruction::kOverlayFlag.name);
+        },
+        instruction);
+  }
   return instruction;
 }
 

@@ -30,6 +30,7 @@ void target_keys(auto& line, auto& target) {
   line("lines", target.hardware.lines);
   line("on_chip_kib", target.hardware.on_chip_kib);
   line("pack_dsp", target.hardware.pack_dsp);
+  line("wide_lanes", target.hardware.wide_lanes);
   line("bytes_per_cycle", target.memory.bytes_per_cycle);
   line("latency_cycles", target.memory.latency_cycles);
   line("clock_mhz", target.clock_mhz);

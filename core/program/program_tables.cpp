@@ -43,7 +43,7 @@ class Writer {
         builder_, target.name.c_str(), h.rows, h.columns, h.bus_bytes, h.max_burst,
         h.scratchpad_bytes, h.bank_bytes, h.accumulator_depth, h.weight_buffer_bytes, h.line_taps,
         h.lines, h.on_chip_kib, h.pack_dsp, h.identity(), target.memory.bytes_per_cycle,
-        target.memory.latency_cycles, target.clock_mhz, target.part.c_str());
+        target.memory.latency_cycles, target.clock_mhz, target.part.c_str(), h.wide_lanes);
   }
 
   Offset<stored::Tensor> write(const ProgramTensor& tensor) {
@@ -157,7 +157,7 @@ class Reader {
     return {text(s.name()),
             {s.rows(), s.columns(), s.bus_bytes(), s.max_burst(), s.scratchpad_bytes(),
              s.bank_bytes(), s.accumulator_depth(), s.weight_buffer_bytes(), s.line_taps(),
-             s.lines(), s.on_chip_kib(), s.pack_dsp()},
+             s.lines(), s.on_chip_kib(), s.pack_dsp(), s.wide_lanes()},
             {s.bytes_per_cycle(), s.latency_cycles()},
             s.clock_mhz(),
             text(s.part())};

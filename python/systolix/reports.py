@@ -62,6 +62,8 @@ def report(
 def inspect(
     model: FilePath | Content,
     *,
+    target: FilePath | None = None,
+    settings: Settings | None = None,
     shape: Shapes | None = None,
     cut_at: Tensors = (),
     rounding: Rounding | None = None,
@@ -69,6 +71,9 @@ def inspect(
     """Lists any .tflite model's operators and tensors, and where each runs or why it cannot."""
     content = _core.read_model(model) if isinstance(model, str | os.PathLike) else to_content(model)
     found = _core.inspect(
-        content, path_of(model) or "model", import_options(shape, cut_at, rounding)
+        content,
+        path_of(model) or "model",
+        import_options(shape, cut_at, rounding),
+        target_choice(target, settings),
     )
     return cast(Inspection, json.loads(found)["models"][0])

@@ -60,7 +60,10 @@ enum systolix_result systolix_open(struct systolix_device* device, const struct 
   if (read_register(device, SYSTOLIX_REG_ISA_VERSION) != SYSTOLIX_ISA_VERSION) {
     return SYSTOLIX_WRONG_VERSION;
   }
-  if (read_register(device, SYSTOLIX_REG_TARGET_ID) != target_id) return SYSTOLIX_WRONG_TARGET;
+  if (read_register(device, SYSTOLIX_REG_TARGET_ID) != target_id &&
+      read_register(device, SYSTOLIX_REG_NARROW_TARGET_ID) != target_id) {
+    return SYSTOLIX_WRONG_TARGET;
+  }
   return SYSTOLIX_OK;
 }
 

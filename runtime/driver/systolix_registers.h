@@ -4,7 +4,7 @@
 #ifndef SYSTOLIX_REGISTERS_H
 #define SYSTOLIX_REGISTERS_H
 
-#define SYSTOLIX_ISA_VERSION 1u
+#define SYSTOLIX_ISA_VERSION 2u
 #define SYSTOLIX_REGION_ALIGNMENT 4096u  // Every region's base address is a multiple of this.
 
 #define SYSTOLIX_REG_ISA_VERSION 0x00u  // The instruction set's version.
@@ -17,6 +17,7 @@
 #define SYSTOLIX_STATUS_BUSY (1u << 0)  // A run is under way.
 #define SYSTOLIX_STATUS_DONE (1u << 1)  // A run has ended; the interrupt line follows this bit.
 #define SYSTOLIX_REG_FAULT 0x10u  // Why the last run stopped, as a `fault` value.
+#define SYSTOLIX_REG_NARROW_TARGET_ID 0x14u  // The identity of the same hardware without wide lanes, whose programs it runs too.
 #define SYSTOLIX_REG_REGION_BASE 0x20u  // Bus address of each region.
 #define SYSTOLIX_REG_REGION_BASE_COUNT 4u
 #define SYSTOLIX_REG_REGION_SIZE 0x30u  // Bytes in each region, a multiple of the bus width.

@@ -16,6 +16,11 @@ struct Term {
   Encoding encoding;
   int32_t scalar = 1;    // of kAdd
   int32_t constant = 0;  // what is read with kNoOperand
+
+  // Only a first term may have this: an add whose operand has one channel. Wide lanes then work it
+  // out once for each pixel, scale it like this, and start all the pixel's channels from it. A
+  // negative multiplier negates the result after its rounding.
+  std::optional<Scaling> pixel_scaling{};
 };
 
 class Elementwise final : public Layer {
@@ -32,6 +37,9 @@ class Elementwise final : public Layer {
                           const Placed& destination, const Target& target) const override;
 
  private:
+  std::vector<Nest> nests_by_pixel(const Nest& bare, std::span<const Placed> sources,
+                                   const Placed& destination, const Hardware& hardware) const;
+
   std::vector<Term> terms_;
 };
 

@@ -22,7 +22,10 @@ using ViewSink = std::function<void(std::vector<View>)>;
 // their buffers and offsets. No more loops are merged than must be: an NHWC tensor then keeps its
 // rows, so that its layer can run in stripes with its neighbours.
 void for_each_image(std::vector<Loop> loops, std::vector<View> views, const ViewSink& sink) {
+  const bool is_sequence = loops.size() == kAxes.size();
   merge_loops(loops, std::mem_fn(&Loop::strides), kAxes.size());
+  // The tokens of a [1, tokens, width] tensor are its rows, as they are for a matrix product.
+  if (is_sequence && loops.front().count == 1) loops.erase(loops.begin());
   while (loops.size() < kAxes.size()) {
     loops.insert(loops.begin() + (loops.size() == 2 ? kX : kY),
                  Loop{1, std::vector<int64_t>(views.size())});
@@ -45,6 +48,23 @@ void for_each_image(std::vector<Loop> loops, std::vector<View> views, const View
     for_each_image(loops, views, sink);
     for (size_t i = 0; i < views.size(); ++i) views[i].offset += unrolled.strides[i];
   }
+}
+
+// The same, but no image covers more than `part_bytes` of the output, which is dense.
+void for_each_image_by_part(const std::vector<Loop>& loops, const std::vector<View>& views,
+                            int64_t part_bytes, const ViewSink& sink) {
+  const Loop& outer = loops.front();
+  if (outer.count * outer.strides.back() <= part_bytes) return for_each_image(loops, views, sink);
+  for_each_part(outer.count, std::max<int64_t>(part_bytes / outer.strides.back(), 1),
+                [&](Span part) {
+                  std::vector<Loop> inner = loops;
+                  inner.front().count = part.count;
+                  if (part.count == 1 && inner.size() > 1) inner.erase(inner.begin());
+                  std::vector<View> starts = views;
+                  for (size_t i = 0; i < starts.size(); ++i)
+                    starts[i].offset += part.begin * outer.strides[i];
+                  for_each_image_by_part(inner, starts, part_bytes, sink);
+                });
 }
 
 }  // namespace
@@ -101,6 +121,7 @@ void Builder::add_elementwise(const std::vector<Term>& terms, const std::vector<
                               std::vector<Strided> inputs, Strided output,
                               const OutputStage& stage) {
   if (std::ranges::count(counts, 0) > 0) return;
+  const int64_t part_bytes = buffer(output.buffer).part_bytes;
   inputs.push_back(std::move(output));
   std::vector<Loop> loops(counts.size());
   for (size_t i = 0; i < loops.size(); ++i) {
@@ -110,11 +131,13 @@ void Builder::add_elementwise(const std::vector<Term>& terms, const std::vector<
   std::vector<View> starts;
   starts.reserve(inputs.size());
   for (const Strided& operand : inputs) starts.push_back({operand.buffer, operand.offset, {}, {}});
-  for_each_image(std::move(loops), std::move(starts), [&](std::vector<View> views) {
+  const ViewSink add_layer = [&](std::vector<View> views) {
     const View result = views.back();
     views.pop_back();
     add(std::make_unique<Elementwise>(terms), std::move(views), result, stage);
-  });
+  };
+  if (part_bytes > 0) return for_each_image_by_part(loops, starts, part_bytes, add_layer);
+  for_each_image(std::move(loops), std::move(starts), add_layer);
 }
 
 void Builder::add_lookup(BufferId input, BufferId output, const Shape& shape,
@@ -123,6 +146,7 @@ void Builder::add_lookup(BufferId input, BufferId output, const Shape& shape,
   stage.table = table;
   add_elementwise({Term{}}, {shape.begin(), shape.end()}, {{input, 0, strides_of(shape)}},
                   {output, 0, strides_of(shape)}, stage);
+  buffer(output).part_bytes = buffer(input).part_bytes;
 }
 
 void fail_to_lower(const Operator& op) {

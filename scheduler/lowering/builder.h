@@ -38,11 +38,13 @@ class Builder {
     std::vector<int64_t> strides;
   };
 
-  // Adds as few layers as cover a loop nest of any depth, outermost loop first.
+  // Adds as few layers as cover a loop nest of any depth, outermost loop first. But if the output's
+  // buffer comes in parts, the nest covers it densely, and each part gets layers of its own.
   void add_elementwise(const std::vector<Term>& terms, const std::vector<int64_t>& counts,
                        std::vector<Strided> inputs, Strided output, const OutputStage& stage);
 
-  // A table between an input and an output that are dense in `shape`.
+  // A table between an input and an output that are dense in `shape`. It stays one layer even if
+  // the input comes in parts, so that fuse_lookups can remove it.
   void add_lookup(BufferId input, BufferId output, const Shape& shape, const LookupTable& table);
 
  private:
@@ -65,11 +67,18 @@ Finish finish_of(const Tensor& tensor, int32_t zero_point, Range range);
 [[noreturn]] void fail_to_lower(const Operator& op);
 
 void lower_product(Builder& builder, const Operator& op);
+void lower_computed_product(Builder& builder, const Operator& op);
+void lower_normalization(Builder& builder, const Operator& op);
+void lower_arg_extreme(Builder& builder, const Operator& op);
 void lower_binary(Builder& builder, const Operator& op);
 void lower_pool(Builder& builder, const Operator& op);
 void lower_reduction(Builder& builder, const Operator& op);
 void lower_resize(Builder& builder, const Operator& op);
 void lower_move(Builder& builder, const Operator& op);
+
+// A dense copy of some elements of a buffer, in a new buffer.
+BufferId add_strided_read(Builder& builder, BufferId source, const Shape& shape,
+                          const std::vector<int64_t>& strides, int64_t offset = 0);
 
 // Adds the layers of one strided copy. `source` is ignored by a fill.
 void add_copy(Builder& builder, BlockCopy copy, BufferId source, BufferId destination,

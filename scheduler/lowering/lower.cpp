@@ -4,6 +4,7 @@
 
 #include "kernels/block_copy.h"
 #include "scheduler/lowering/builder.h"
+#include "scheduler/lowering/scaling.h"
 #include "scheduler/placement.h"
 
 namespace systolix {
@@ -80,10 +81,14 @@ void lower_operator(Builder& builder, const Operator& op, Site site) {
   if (output.elements() == 0) return;
   switch (family_of(op.kind)) {
     case OpFamily::kProduct:
+      if (multiplies_two_tensors(builder.graph(), op)) return lower_computed_product(builder, op);
       return lower_product(builder, op);
+    case OpFamily::kNormalization:
+      return lower_normalization(builder, op);
     case OpFamily::kPool:
       return lower_pool(builder, op);
     case OpFamily::kReduction:
+      if (finds_index(op.kind)) return lower_arg_extreme(builder, op);
       return lower_reduction(builder, op);
     case OpFamily::kResize:
       return lower_resize(builder, op);
@@ -101,7 +106,7 @@ void lower_operator(Builder& builder, const Operator& op, Site site) {
 Network lower(const Graph& graph, size_t model_tensors, const Hardware& hardware) {
   std::vector<Site> sites;
   sites.reserve(graph.operators.size());
-  for (const Operator& op : graph.operators) sites.push_back(place(graph, op).site);
+  for (const Operator& op : graph.operators) sites.push_back(place(graph, op, hardware).site);
 
   Network network;
   Builder builder(graph, model_tensors, hardware, network);

@@ -1,6 +1,8 @@
 // Elementwise operators of two tensors.
 #include <algorithm>
 #include <cmath>
+#include <iterator>
+#include <optional>
 
 #include "core/support/error.h"
 #include "kernels/binary.h"
@@ -31,8 +33,10 @@ class BinaryLowering {
         op_(op),
         output_(builder.graph().output(op)),
         params_(binary_params(builder.graph(), op)),
+        by_pixel_(operand_by_pixel()),
         operands_{operand(0, params_.left.zero_point), operand(1, params_.right.zero_point)} {
-    if (element_count(operands_[1].shape) < element_count(operands_[0].shape)) {
+    if (by_pixel_ ? by_pixel_ == 1
+                  : element_count(operands_[1].shape) < element_count(operands_[0].shape)) {
       std::swap(first_, second_);
     }
     stage_.scalings = {scaling_of(params_.output_multiplier)};
@@ -50,6 +54,15 @@ class BinaryLowering {
   }
 
   void squared_difference() {
+    // TFLite scales the operand with the coarser steps by exactly what a distance does.
+    if (builder_.hardware().wide_lanes) {
+      for (const auto& [coarse, fine] : {std::pair{second_, first_}, {first_, second_}}) {
+        if (coarse == by_pixel_ || !is_scaled_as_distance(side(coarse))) continue;
+        std::vector<Term> terms = scaled_operand(fine, 1);
+        terms.push_back(term(ComputeOp::kDistance, coarse));
+        return finish(terms);
+      }
+    }
     std::vector<Term> terms = scaled_operands(-1);
     terms.push_back(term(ComputeOp::kSquare, Term::kNoOperand));
     finish(terms);
@@ -82,13 +95,42 @@ class BinaryLowering {
   }
 
  private:
-  // The lanes need every operand dense along the innermost axis.
-  Operand operand(size_t position, int32_t zero_point) {
+  static bool is_scaled_as_distance(const BinaryParams::Operand& side) {
+    return side.multiplier.mantissa == 1 << 30 && side.scaled(1) == 1 << isa::kDistanceShift;
+  }
+
+  const BinaryParams::Operand& side(int index) const {
+    return index == 0 ? params_.left : params_.right;
+  }
+
+  // A computed operand with one value for each pixel, such as a layer norm's mean, that the wide
+  // lanes can hold in their registers.
+  std::optional<int> operand_by_pixel() const {
+    const Hardware& hardware = builder_.hardware();
+    const bool starts_with_add = op_.kind == OpKind::kAdd || op_.kind == OpKind::kSub ||
+                                 op_.kind == OpKind::kMul || op_.kind == OpKind::kSquaredDifference;
+    if (!hardware.wide_lanes || !starts_with_add || output_.shape.empty() ||
+        output_.shape.back() < heuristics::kLeastChannelsByPixel.of(hardware.columns)) {
+      return std::nullopt;
+    }
+    for (const int index : {0, 1}) {
+      const Tensor& tensor = builder_.graph().input(op_, index);
+      if (!tensor.is_constant() && (tensor.shape.empty() || tensor.shape.back() == 1)) return index;
+    }
+    return std::nullopt;
+  }
+
+  // The lanes need every other operand dense along the innermost axis.
+  Operand operand(int position, int32_t zero_point) {
     const Tensor& tensor = builder_.graph().input(op_, position);
     Operand result{0, Shape(output_.shape.size() - tensor.shape.size(), 1),
                    encoding_of(tensor, zero_point)};
     Shape& shape = result.shape;
     shape.insert(shape.end(), tensor.shape.begin(), tensor.shape.end());
+    if (position == by_pixel_) {
+      result.buffer = builder_.buffer_of(op_.inputs[position]);
+      return result;
+    }
 
     const auto rank = static_cast<int>(shape.size());
     int inner = rank - 1;
@@ -98,7 +140,7 @@ class BinaryLowering {
 
     if (tensor.is_constant()) {
       // Repeating a short constant along a row lets the lanes span several pixels.
-      if (inner > 0 && shape[inner] % builder_.hardware().columns != 0 &&
+      if (!by_pixel_ && inner > 0 && shape[inner] % builder_.hardware().columns != 0 &&
           element_count(shape) * output_.shape[inner - 1] <= heuristics::kLargestRepeatedConstant) {
         shape[inner - 1] = output_.shape[inner - 1];
       }
@@ -113,8 +155,10 @@ class BinaryLowering {
   }
 
   Term term(ComputeOp op, int operand, int32_t scalar = 1) const {
-    return {op, operand, operand == Term::kNoOperand ? Encoding{} : operands_[operand].encoding,
-            scalar};
+    Term result{op, operand, operand == Term::kNoOperand ? Encoding{} : operands_[operand].encoding,
+                scalar};
+    if (operand == by_pixel_) result.pixel_scaling.emplace();
+    return result;
   }
 
   // `function` maps the operand's stored numbers to the result's.
@@ -126,31 +170,44 @@ class BinaryLowering {
     return result;
   }
 
-  // Terms for A + sign * B, where A and B are the operands as TFLite scales and rounds them. Each
-  // is a whole multiple of its input, plus a rounding error. The error depends only on the input
-  // byte and fits a byte, so a table gives it.
+  // Terms for `factor`, which is 1 or -1, times an operand as TFLite scales and rounds it. That is
+  // a whole multiple of the input, plus a rounding error. The error depends only on the input byte
+  // and fits a byte, so a table gives it. An operand in the registers is simply scaled.
+  std::vector<Term> scaled_operand(int index, int32_t factor) {
+    const BinaryParams::Operand& own = side(index);
+    if (index == by_pixel_) {
+      Term scaled = term(ComputeOp::kAdd, index, 1 << own.left_shift);
+      Scaling& scaling = scaled.pixel_scaling.emplace(scaling_of(own.multiplier));
+      scaling.multiplier *= factor;
+      return {scaled};
+    }
+    const auto slope = static_cast<int32_t>(std::lround(
+        std::ldexp(own.multiplier.mantissa, own.multiplier.shift + own.left_shift - 31)));
+    const auto error = [&](int32_t x) {
+      return own.scaled(x - own.zero_point) - slope * (x - own.zero_point);
+    };
+    std::vector<Term> terms{term(ComputeOp::kAdd, index, factor * slope)};
+
+    const Range values = range_of(output_.type);
+    Range errors;
+    for (int32_t x = values.min; x <= values.max; ++x) {
+      errors = {std::min(errors.min, error(x)), std::max(errors.max, error(x))};
+    }
+    if (errors == Range{}) return terms;
+    SYSTOLIX_CHECK(errors.max - errors.min <= UINT8_MAX);
+    const int32_t zero = INT8_MIN - errors.min;
+    operands_.push_back(
+        look_up(operands_[index], {false, zero}, [&](int32_t x) { return error(x) + zero; }));
+    terms.push_back(term(ComputeOp::kAdd, static_cast<int>(operands_.size()) - 1, factor));
+    return terms;
+  }
+
+  // Terms for A + sign * B.
   std::vector<Term> scaled_operands(int32_t sign) {
     std::vector<Term> terms;
-    const Range values = range_of(output_.type);
-    for (const auto& [index, side, factor] :
-         {std::tuple{0, params_.left, 1}, {1, params_.right, sign}}) {
-      const auto slope = static_cast<int32_t>(std::lround(
-          std::ldexp(side.multiplier.mantissa, side.multiplier.shift + side.left_shift - 31)));
-      const auto error = [side = side, slope](int32_t x) {
-        return side.scaled(x - side.zero_point) - slope * (x - side.zero_point);
-      };
-      terms.push_back(term(ComputeOp::kAdd, index, factor * slope));
-
-      Range errors;
-      for (int32_t x = values.min; x <= values.max; ++x) {
-        errors = {std::min(errors.min, error(x)), std::max(errors.max, error(x))};
-      }
-      if (errors == Range{}) continue;
-      SYSTOLIX_CHECK(errors.max - errors.min <= UINT8_MAX);
-      const int32_t zero = INT8_MIN - errors.min;
-      operands_.push_back(
-          look_up(operands_[index], {false, zero}, [&](int32_t x) { return error(x) + zero; }));
-      terms.push_back(term(ComputeOp::kAdd, static_cast<int>(operands_.size()) - 1, factor));
+    const int first = by_pixel_.value_or(0);
+    for (const int index : {first, 1 - first}) {
+      std::ranges::copy(scaled_operand(index, index == 0 ? 1 : sign), std::back_inserter(terms));
     }
     return terms;
   }
@@ -161,6 +218,9 @@ class BinaryLowering {
     inputs.reserve(operands_.size());
     for (const Operand& each : operands_) {
       inputs.push_back({each.buffer, 0, broadcast_strides(each.shape, shape.size())});
+      const int64_t part_bytes = builder_.buffer(each.buffer).part_bytes;
+      if (part_bytes > 0 && each.shape == shape)
+        builder_.buffer(destination).part_bytes = part_bytes;
     }
     builder_.add_elementwise(terms, {shape.begin(), shape.end()}, std::move(inputs),
                              {destination, 0, strides_of(shape)}, stage_);
@@ -172,6 +232,7 @@ class BinaryLowering {
   const Operator& op_;
   const Tensor& output_;
   BinaryParams params_;
+  std::optional<int> by_pixel_;
   std::vector<Operand> operands_;
   int first_ = 0, second_ = 1;  // a broadcast operand goes first, so that it can be read just once
   OutputStage stage_;

@@ -45,6 +45,13 @@ void add_copy(Builder& builder, BlockCopy copy, BufferId source, BufferId destin
   }
 }
 
+BufferId add_strided_read(Builder& builder, BufferId source, const Shape& shape,
+                          const std::vector<int64_t>& strides, int64_t offset) {
+  const BufferId copy = builder.temporary(element_count(shape));
+  add_copy(builder, strided_read(shape, strides, offset), source, copy, shape);
+  return copy;
+}
+
 void lower_move(Builder& builder, const Operator& op) {
   for (const BlockCopy& copy : block_copies(builder.graph(), op)) {
     const BufferId source =

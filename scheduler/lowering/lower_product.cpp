@@ -26,11 +26,7 @@ class ProductLowering {
     const ProductParams params = product_params(builder.graph(), op);
     input_encoding_ = encoding_of(input_, params.input_zero_point);
     weight_encoding_ = encoding_of(weights_, params.weight_zero_point);
-    const auto biases = builder.graph().input(op, 2).value().bytes;
-    stage_.biases.assign(biases.as<int32_t>().begin(), biases.as<int32_t>().end());
-    stage_.scalings = product_scalings(params).value();
-    stage_.finish = finish_of(output_, params.output_zero_point, params.range);
-    if (params.rounding == Rounding::kLitert) stage_.finish.rounding = isa::Rounding::kOnce;
+    stage_ = product_stage(builder.graph(), op, params);
   }
 
   void fully_connected() {

@@ -1,7 +1,6 @@
 // Pooling, reductions and bilinear resizing.
 #include <algorithm>
 
-#include "kernels/block_copy.h"
 #include "kernels/reduce.h"
 #include "scheduler/heuristics.h"
 #include "scheduler/layers/convolution.h"
@@ -73,11 +72,9 @@ View reduction_input(Builder& builder, const Operator& op) {
 
   const BufferId source = builder.buffer_of(op.inputs[0]);
   if (std::ranges::is_sorted(order)) return dense_view(source, extent);
-  const BufferId gathered = builder.temporary(volume(extent));
-  const Shape new_shape = permuted(shape, order);
-  add_copy(builder, strided_read(new_shape, permuted(strides_of(shape), order)), source, gathered,
-           new_shape);
-  return dense_view(gathered, extent);
+  return dense_view(
+      add_strided_read(builder, source, permuted(shape, order), permuted(strides_of(shape), order)),
+      extent);
 }
 
 }  // namespace

@@ -27,18 +27,23 @@ void keep_outputs_on_chip(Network& network, const Hardware& hardware);
 // Where memory is short, reorders independent layers if that lowers the peak of live bytes.
 void order_branches(Network& network, const Hardware& hardware);
 
+// Gives each part of a buffer that was made in parts a buffer of its own, and runs the layers on
+// one part before those on the next. That is how attention's scores stay on chip.
+void separate_parts(Network& network, const Hardware& hardware);
+
 struct NetworkPass {
   std::string_view name;
   void (*run)(Network&, const Hardware&);
 };
 
 // In the order of running.
-inline constexpr std::array<NetworkPass, 5> kNetworkPasses{{
+inline constexpr std::array<NetworkPass, 6> kNetworkPasses{{
     {"fuse_lookups", fuse_lookups},  // first, since it leaves copies behind
     {"elide_copies", elide_copies},
     {"permute_on_array", permute_on_array},
     {"keep_outputs_on_chip", keep_outputs_on_chip},  // after elide_copies, which would undo it
     {"order_branches", order_branches},
+    {"separate_parts", separate_parts},  // last, since it too chooses an order
 }};
 
 }  // namespace systolix

@@ -14,6 +14,8 @@
 //
 // Each makes a convolution with one output channel for each tap. The folding of pixels in
 // layers/convolution.cpp then fills the remaining columns.
+//
+// Wide lanes transpose squares by themselves, so the array is left only with thin matrices.
 #include <algorithm>
 #include <cmath>
 
@@ -95,7 +97,7 @@ class Permuter {
     const bool runs_forwards = std::ranges::all_of(
         kAxes, [&](int axis) { return from.extent[axis] == 1 || from.stride[axis] > 0; });
     if (volume(to.extent) < kLeastPermutedBytes || !runs_forwards || to.stride[kC] != 1 ||
-        from.stride[kC] == 1) {
+        from.stride[kC] == 1 || suits_transposer(copy)) {
       return {};
     }
     if (!interleave(copy) && !pick(copy)) transpose(copy);
@@ -103,6 +105,15 @@ class Permuter {
   }
 
  private:
+  // The transposer moves `size` bytes a step, and the array `columns / size` at best.
+  bool suits_transposer(const Copy& copy) const {
+    return hardware_.wide_lanes && std::ranges::any_of(std::array{kY, kX}, [&](int axis) {
+             const int64_t size = std::min({copy.from.extent[axis], copy.from.extent[kC],
+                                            int64_t{hardware_.transposer_size()}});
+             return copy.from.stride[axis] == 1 && size * size >= hardware_.columns;
+           });
+  }
+
   // A few distant runs interleave, as in NCHW to NHWC or a channel shuffle.
   bool interleave(const Copy& copy) {
     const auto& [from, to, piece] = copy;

@@ -7,6 +7,7 @@
 #include "kernels/binary.h"
 #include "kernels/elements.h"
 #include "kernels/reduce.h"
+#include "scheduler/lowering/builder.h"
 
 namespace systolix {
 namespace {
@@ -49,21 +50,38 @@ int32_t reach(const Tensor& tensor, int32_t zero_point) {
   return std::max(range.max - zero_point, zero_point - range.min);
 }
 
+std::vector<int64_t> biases_of(const Graph& graph, const Operator& op) {
+  if (op.kind == OpKind::kBatchMatMul) return std::vector<int64_t>(graph.output(op).shape.back());
+  return to_integers(graph.input(op, 2).value());
+}
+
+// For each output channel, the sum of its weights' distances from their zero point, at most.
+std::vector<double> weight_magnitudes(const Graph& graph, const Operator& op, int32_t zero_point) {
+  const Tensor& tensor = graph.input(op, 1);
+  const auto channels = static_cast<size_t>(graph.output(op).shape.back());
+  std::vector<double> magnitudes(channels);
+  if (multiplies_two_tensors(graph, op)) {
+    const int64_t depth = mac_count(graph, op) / std::max<int64_t>(graph.output(op).elements(), 1);
+    std::ranges::fill(magnitudes, static_cast<double>(depth) * reach(tensor, zero_point));
+    return magnitudes;
+  }
+  const std::vector<int16_t> weights = centered(tensor.value(), zero_point);
+  const size_t depth = weights.size() / channels;
+  for (size_t i = 0; i < weights.size(); ++i) {
+    magnitudes[op.kind == OpKind::kDepthwiseConv2d ? i % channels : i / depth] +=
+        std::abs(weights[i]);
+  }
+  return magnitudes;
+}
+
 bool product_can_wrap(const Graph& graph, const Operator& op) {
   const ProductParams params = product_params(graph, op);
   const auto shifts_left = [](Multiplier multiplier) { return multiplier.shift > 0; };
   if (params.rounding == Rounding::kLitert || std::ranges::none_of(params.multipliers, shifts_left))
     return false;
 
-  const std::vector<int16_t> weights =
-      centered(graph.input(op, 1).value(), params.weight_zero_point);
-  const std::vector<int64_t> biases = to_integers(graph.input(op, 2).value());
-  const size_t depth = weights.size() / biases.size();
-  std::vector<double> magnitudes(biases.size());
-  for (size_t i = 0; i < weights.size(); ++i) {
-    magnitudes[op.kind == OpKind::kDepthwiseConv2d ? i % biases.size() : i / depth] +=
-        std::abs(weights[i]);
-  }
+  const std::vector<int64_t> biases = biases_of(graph, op);
+  const std::vector<double> magnitudes = weight_magnitudes(graph, op, params.weight_zero_point);
   const int32_t input = reach(graph.input(op), params.input_zero_point);
   for (size_t c = 0; c < biases.size(); ++c) {
     if (wraps(magnitudes[c] * input + std::abs(biases[c]), params.multipliers[c])) return true;
@@ -118,12 +136,23 @@ std::optional<std::vector<Scaling>> product_scalings(const ProductParams& params
   return scalings;
 }
 
+OutputStage product_stage(const Graph& graph, const Operator& op, const ProductParams& params) {
+  OutputStage stage;
+  const std::vector<int64_t> biases = biases_of(graph, op);
+  stage.biases.assign(biases.begin(), biases.end());
+  stage.scalings = product_scalings(params).value();
+  stage.finish = finish_of(graph.output(op), params.output_zero_point, params.range);
+  if (params.rounding == Rounding::kLitert) stage.finish.rounding = isa::Rounding::kOnce;
+  return stage;
+}
+
 bool can_wrap_in_tflite(const Graph& graph, const Operator& op) {
   switch (op.kind) {
     case OpKind::kConv2d:
     case OpKind::kDepthwiseConv2d:
     case OpKind::kTransposeConv:
     case OpKind::kFullyConnected:
+    case OpKind::kBatchMatMul:
       return product_can_wrap(graph, op);
     case OpKind::kAdd:
     case OpKind::kSub:

@@ -91,6 +91,7 @@ bool CostModel::can_split_taps(size_t index, const Extent& outputs) const {
   const Layer& layer = *network_.layers[index];
   if (volume(layer.taps()) == 1 || !layer.can_split_taps(outputs, hardware())) return false;
   const std::vector<Nest> nests = sample_nests(index, outputs, {1, 1, 1});
+  if (nests.back().has_total()) return true;  // which waits in a register instead
   return nests.size() == 1 && is_one_block(nests.front(), hardware());
 }
 

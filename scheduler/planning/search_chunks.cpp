@@ -31,9 +31,9 @@ class ChunkSearch {
       try_chunk(extent);
       return best_;
     }
-    const std::vector<int64_t> heights = cut_sizes(extent[kY]), widths = cut_sizes(extent[kX]);
+    const std::vector<int64_t> heights = sizes_along(kY), widths = sizes_along(kX);
     Descent along_c(heuristics::kPatience);
-    for (const int64_t c : cut_sizes(extent[kC], model_.hardware().columns)) {
+    for (const int64_t c : sizes_along(kC, model_.hardware().columns)) {
       Descent along_x(heuristics::kPatience);
       for (const int64_t x : widths) {
         Descent along_y(heuristics::kPatienceForHeights);
@@ -53,6 +53,11 @@ class ChunkSearch {
 
  private:
   LayerPlan& plan() { return cascade_.plans.front(); }
+
+  std::vector<int64_t> sizes_along(int axis, int64_t granule = 1) const {
+    const int64_t extent = layer_.output.extent[axis];
+    return layer_.can_cut(axis) ? cut_sizes(extent, granule) : std::vector{extent};
+  }
 
   bool is_near_limit() {
     const int64_t least = model_.least_cycles(index_);

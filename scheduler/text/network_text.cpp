@@ -1,21 +1,37 @@
 #include <array>
 
 #include "core/ir/graph_text.h"
+#include "scheduler/layers/arg_extreme.h"
 #include "scheduler/layers/convolution.h"
 #include "scheduler/layers/depthwise.h"
 #include "scheduler/layers/elementwise.h"
+#include "scheduler/layers/matrix_product.h"
 #include "scheduler/layers/pool.h"
 #include "scheduler/layers/resize.h"
+#include "scheduler/layers/row_normalization.h"
 #include "scheduler/text/finish_keys.h"
 #include "scheduler/text/text.h"
 
 namespace systolix {
 namespace {
 
-enum class Kind : uint8_t { kConvolution, kDepthwise, kPool, kElementwise, kResize };
-constexpr std::array<std::string_view, 5> kKindNames{"convolution", "depthwise", "pool",
-                                                     "elementwise", "resize"};
+enum class Kind : uint8_t {
+  kConvolution,
+  kDepthwise,
+  kPool,
+  kElementwise,
+  kResize,
+  kProduct,
+  kNormalization,
+  kArgMax,
+  kArgMin
+};
+constexpr std::array<std::string_view, 9> kKindNames{"convolution",   "depthwise", "pool",
+                                                     "elementwise",   "resize",    "product",
+                                                     "normalization", "arg_max",   "arg_min"};
 constexpr std::array<std::string_view, 4> kPoolNames{"sum", "average", "maximum", "minimum"};
+constexpr std::array<std::string_view, 3> kFunctionNames{"softmax", "log_softmax", "l2"};
+constexpr std::array<std::string_view, 4> kWorkNames{"all", "maximum", "sum", "results"};
 
 // Any kind of layer as plain data, so that the same keys serve to write and to read it.
 struct Record {
@@ -30,11 +46,14 @@ struct Record {
   // Each kind has some of these.
   Window window{};
   Encoding input{};
-  Weights weights{};
+  Weights weights{};  // a product has only their encoding
   int64_t convolution_groups = 1;
   Pool::Kind pool = Pool::Kind::kSum;
   std::vector<Term> terms{};
   std::vector<BilinearTap> rows{}, columns{};
+  RowNormalization::Kind function = RowNormalization::Kind::kSoftmax;
+  RowNormalization::Work work = RowNormalization::Work::kAll;
+  int row_axis = kC;
 };
 
 Record record_of(const Layer& layer) {
@@ -58,6 +77,19 @@ Record record_of(const Layer& layer) {
     record.kind = Kind::kResize;
     record.rows = resize->taps_along(kY);
     record.columns = resize->taps_along(kX);
+  } else if (const auto* product = dynamic_cast<const MatrixProduct*>(&layer)) {
+    record.kind = Kind::kProduct;
+    record.input = product->left_encoding();
+    record.weights.encoding = product->right_encoding();
+  } else if (const auto* normalization = dynamic_cast<const RowNormalization*>(&layer)) {
+    record.kind = Kind::kNormalization;
+    record.function = normalization->kind();
+    record.work = normalization->work();
+    record.row_axis = normalization->row_axis();
+    record.input = normalization->input_encoding();
+  } else if (const auto* extreme = dynamic_cast<const ArgExtreme*>(&layer)) {
+    record.kind = extreme->finds_least() ? Kind::kArgMin : Kind::kArgMax;
+    record.input.is_unsigned = extreme->is_unsigned();
   } else if (const auto* elementwise = dynamic_cast<const Elementwise*>(&layer)) {
     record.terms = elementwise->terms();
   } else {
@@ -79,6 +111,14 @@ std::unique_ptr<Layer> bare_layer(const Record& record) {
       return std::make_unique<Elementwise>(record.terms);
     case Kind::kResize:
       return std::make_unique<Resize>(record.rows, record.columns);
+    case Kind::kProduct:
+      return std::make_unique<MatrixProduct>(record.input, record.weights.encoding);
+    case Kind::kNormalization:
+      return std::make_unique<RowNormalization>(record.function, record.work, record.row_axis,
+                                                record.input);
+    case Kind::kArgMax:
+    case Kind::kArgMin:
+      return std::make_unique<ArgExtreme>(record.kind == Kind::kArgMin, record.input.is_unsigned);
   }
   fail_internal("a layer's kind is unknown");
 }
@@ -115,6 +155,9 @@ void layer_keys(auto& line, auto& record) {
   unless_usual(line, "turn", record.turn, 1);
   unless_usual(line, "report", record.report);
   named(line, "takes", record.pool, kPoolNames);
+  named(line, "function", record.function, kFunctionNames);
+  named(line, "does", record.work, kWorkNames);
+  unless_usual(line, "row_axis", record.row_axis, kC);
   window_keys(line, record.window);
   encoding_keys(line, record.input);
   unless_usual(line, "convolution_groups", record.convolution_groups, 1);
@@ -131,6 +174,11 @@ void term_keys(auto& line, auto& term) {
   encoding_keys(line, term.encoding);
   unless_usual(line, "scalar", term.scalar, 1);
   unless_usual(line, "constant", term.constant);
+}
+
+void scaling_keys(auto& line, auto& scaling) {
+  line("multiplier", scaling.multiplier);
+  unless_usual(line, "shift", scaling.shift);
 }
 
 void tap_keys(auto& line, auto& taps) {
@@ -166,6 +214,7 @@ void stage_keys(auto& line, auto& stage) {
 void buffer_keys(auto& line, auto& buffer, auto& tensors) {
   unless_usual(line, "region", buffer.region, isa::Region::kScratch);
   line("exposed", buffer.is_exposed);
+  unless_usual(line, "part_bytes", buffer.part_bytes);
   number_list(line, "tensors", tensors);
 }
 
@@ -224,11 +273,14 @@ class Writer {
     for (const View& input : record.inputs) {
       write_part("read", [&](LineWriter& line) { view_keys(line, input); });
     }
-    if (record.weights.bytes.size() > 0) {
+    if (record.weights.bytes.size() > 0 || record.kind == Kind::kProduct) {
       write_part("weights", [&](LineWriter& line) { weights_keys(line, record.weights); });
     }
     for (const Term& term : record.terms) {
       write_part("term", [&](LineWriter& line) { term_keys(line, term); });
+      if (const std::optional<Scaling>& scaling = term.pixel_scaling) {
+        write_part("by_pixel", [&](LineWriter& line) { scaling_keys(line, *scaling); });
+      }
     }
     write_part("rows", [&](LineWriter& line) { tap_keys(line, record.rows); });
     write_part("columns", [&](LineWriter& line) { tap_keys(line, record.columns); });
@@ -305,6 +357,9 @@ class Reader {
     if (keyword == "read") return view_keys(line, record.inputs.emplace_back());
     if (keyword == "weights") return weights_keys(line, record.weights);
     if (keyword == "term") return term_keys(line, record.terms.emplace_back());
+    if (keyword == "by_pixel" && !record.terms.empty()) {
+      return scaling_keys(line, record.terms.back().pixel_scaling.emplace());
+    }
     if (keyword == "rows") return tap_keys(line, record.rows);
     if (keyword == "columns") return tap_keys(line, record.columns);
     if (keyword == "finish") return stage_keys(line, record.stage);

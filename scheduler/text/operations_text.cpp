@@ -18,6 +18,7 @@ void nest_keys(LineWriter& line, const Nest& nest) {
 void result_keys(LineWriter& line, const Nest& nest) {
   unless_usual(line, "scale", nest.scale, isa::Scale::kUnit);
   finish_keys(line, nest.finish);
+  if (nest.has_total()) return;
   line("destination", nest.destination);
   if (nest.count_y > 1) line("y_stride", nest.y_stride);
   if (nest.count_x > 1) line("x_stride", nest.x_stride);
@@ -32,6 +33,27 @@ void sweep_keys(LineWriter& line, const Sweep& sweep) {
   unless_usual(line, "scalar", sweep.scalar, 1);
   if (sweep.has_window) line("pad", sweep.pad);
   unless_usual(line, "fold", sweep.weights.fold, 1);
+  if (const std::optional<Ramp>& biases = sweep.weights.biases) {
+    number_pair(line, "biases", biases->first, biases->step);
+  }
+}
+
+void own_weight_keys(LineWriter& line, const OwnWeights& weights) {
+  line("address", weights.address);
+  line("rows", weights.rows);
+  line("row_stride", weights.row_stride);
+  line("unsigned", weights.is_unsigned);
+  unless_usual(line, "input_zero", weights.input_zero);
+}
+
+void register_keys(LineWriter& line, const Nest& nest, const RegisterUse& use) {
+  line.word(name_of(use.map));
+  if (use.addend != isa::Addend::kNone) line(name_of(use.addend), use.addend_register.first);
+  if (nest.sweeps.front().op == isa::ComputeOp::kGather) line("origin", use.origin.first);
+  if (use.multiplier) line("multiplier", use.multiplier->first);
+  if (use.shift) line("shift", use.shift->first);
+  if (use.total != isa::Total::kNone) line(name_of(use.total), use.total_register.first);
+  line("continues", use.continues_total);
 }
 
 void axis_keys(LineWriter& line, const SweepAxis& axis, bool has_window) {
@@ -71,6 +93,14 @@ class Writer final : public OperationSink {
       write_line(text_, "      sweep", [&](LineWriter& line) { sweep_keys(line, sweep); });
       write_axis("        y", sweep.y, sweep.has_window);
       write_axis("        x", sweep.x, sweep.has_window);
+      if (const std::optional<OwnWeights>& weights = sweep.own_weights) {
+        write_line(text_, "        weights",
+                   [&](LineWriter& line) { own_weight_keys(line, *weights); });
+      }
+    }
+    if (const std::optional<RegisterUse>& use = nest.registers) {
+      write_line(text_, "      registers",
+                 [&](LineWriter& line) { register_keys(line, nest, *use); });
     }
     if (!nest.finishes) return;
     write_line(text_, "      finish", [&](LineWriter& line) { result_keys(line, nest); });

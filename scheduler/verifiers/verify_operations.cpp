@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/isa/register_use.h"
 #include "core/support/error.h"
 #include "scheduler/verifiers/verifiers.h"
 
@@ -10,6 +11,11 @@ int64_t result_bytes(const Nest& nest) {
   const int64_t tails = nest.tail_on_x ? nest.groups : nest.count_x;
   return nest.count_y *
          (nest.groups * nest.count_x * nest.lanes - tails * (nest.lanes - nest.tail_lanes));
+}
+
+bool has_one_pass(const Nest& nest) {
+  const Sweep& sweep = nest.sweeps.front();
+  return nest.sweeps.size() == 1 && sweep.y.taps * sweep.x.taps == 1;
 }
 
 Interval bytes_of(const Placed& part) {
@@ -63,8 +69,9 @@ class Verifier final : public OperationSink {
     const bool keeps = nest.init == isa::Init::kKeep;
     SYSTOLIX_CHECK(has_sums_ || !keeps, "a nest of layer {} goes on with sums that none began",
                    layer_);
-    has_sums_ = keeps || !nest.finishes;
-    if (!nest.finishes) return;
+    // Only a nest with one pass is sure to finish without touching the accumulators.
+    has_sums_ = keeps || !nest.finishes || (has_sums_ && has_one_pass(nest));
+    if (!nest.finishes || nest.has_total()) return;
     SYSTOLIX_CHECK(nest.finish.lookup == layer.stage.table.has_value() &&
                        (!nest.finish.lookup || table_ == layer.stage.table),
                    "a nest of layer {} does not use its layer's table", layer_);
@@ -80,6 +87,8 @@ class Verifier final : public OperationSink {
                    Interval destination) const {
     verify(nest, hardware_);
     emit_instructions(nest, hardware_, [&](const isa::Compute& instruction, const WeightRecipe&) {
+      SYSTOLIX_CHECK(hardware_.wide_lanes || !needs_wide_lanes(instruction),
+                     "a nest of layer {} needs wide lanes", layer_);
       const Interval written = write_footprint(instruction);
       SYSTOLIX_CHECK(written.empty() || destination.contains(written),
                      "a nest of layer {} writes outside its chunk", layer_);
@@ -120,7 +129,7 @@ void verify(const Nest& nest, const Hardware& hardware) {
                        sweep.x.lead < (filters ? hardware.line_taps : 1),
                    "a sweep spans more than the line buffers do");
   }
-  SYSTOLIX_CHECK((nest.finishes && nest.init != isa::Init::kKeep) || is_one_block(nest, hardware),
+  SYSTOLIX_CHECK(!nest.shares_sums() || is_one_block(nest, hardware),
                  "a nest shares more sums with another than the accumulators hold");
 }
 

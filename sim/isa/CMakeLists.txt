@@ -2,6 +2,7 @@ add_library(systolix_isa_sim
   array.cpp
   compute_engine.cpp
   device.cpp
+  lane_registers.cpp
   output_stage.cpp
   rules.cpp
   source.cpp

@@ -3,6 +3,7 @@
 #include <bit>
 #include <functional>
 #include <numeric>
+#include <utility>
 
 #include "core/isa/pass_rows.h"
 #include "kernels/vectorized.h"
@@ -17,19 +18,43 @@ Array::Array(const Hardware& hardware)
       packed_(rows_, columns_) {}
 
 void Array::take_weights(const isa::Compute& op, WeightStream& stream) {
+  if (std::exchange(own_tile_, OwnTile::kNone) == OwnTile::kUnused) {
+    fault("illegal-instruction",
+          "it takes a tile from the weight stream before an own tile is used");
+  }
+  undefined_columns_ = 0;
   const std::span<const uint8_t> stored = stream.take_rows(rows_);
-  const bool is_depthwise = op.op == isa::ComputeOp::kDepthwise;
-  vectorized([this, stored, is_depthwise, zero = op.zero, weights = weights_.data()] {
+  vectorized([stored, zero = op.zero, weights = weights_.data()] {
     for_each_lane(std::ssize(stored),
                   [=](int64_t i) { weights[i] = int16_t(int8_t(stored[i]) - zero); });
-    if (is_depthwise) return;  // `filter` reads them as they are
+  });
+  // `filter` reads the weights as they are.
+  op.op == isa::ComputeOp::kDepthwise ? check_kernel(op) : pack();
+}
+
+void Array::take_own_rows(const isa::Compute& op, int first_row, Operands steps) {
+  if (first_row == 0) undefined_columns_ = 0;
+  for (int n = 0; n < steps.count; ++n) {
+    int16_t* row = &weights_[size_t{1} * (first_row + n) * columns_];
+    for (int c = 0; c < columns_; ++c) row[c] = static_cast<int16_t>(steps.values[n][c] - op.zero);
+    undefined_columns_ |= steps.undefined[n];
+  }
+  own_tile_ = OwnTile::kUnused;
+}
+
+void Array::use_own_tile() {
+  if (own_tile_ == OwnTile::kNone) fault("undefined-value", "it uses an own tile, but has none");
+  if (std::exchange(own_tile_, OwnTile::kUsed) == OwnTile::kUnused) pack();
+}
+
+void Array::pack() {
+  vectorized([this] {
     for (int column = 0; column < columns_; column += kLaneBlock) {
       for (int row = 0; row < rows_; row += 2) {
         packed_.set_pairs(row, column, weights_of(row) + column, weights_of(row + 1) + column);
       }
     }
   });
-  if (is_depthwise) check_kernel(op);
 }
 
 void Array::check_kernel(const isa::Compute& op) const {
@@ -54,8 +79,10 @@ void Array::convolve(Operands steps, Sums sums) const {
   add_dot_products({steps.values.first, steps.lanes()}, steps.count, packed_, sums.values);
   const LaneMask all_rows = lane_range(0, rows_);
   const LaneMask* undefined = steps.undefined;
-  if (std::reduce(undefined, undefined + steps.count, LaneMask{0}, std::bit_or()) == 0) return;
+  if (std::reduce(undefined, undefined + steps.count, undefined_columns_, std::bit_or()) == 0)
+    return;
   for (int n = 0; n < steps.count; ++n) {
+    sums.undefined[n] |= undefined_columns_;
     for (LaneMask rows = steps.undefined[n] & all_rows; rows != 0; rows &= rows - 1) {
       sums.undefined[n] |= lanes_with_weight(std::countr_zero(rows));
     }

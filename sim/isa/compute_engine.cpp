@@ -32,6 +32,7 @@ ComputeEngine::ComputeEngine(const Hardware& hardware, Scratchpad& scratchpad)
       lanes_(padded_lanes(std::max(hardware.rows, hardware.columns))),
       scratchpad_(scratchpad),
       array_(hardware),
+      registers_(hardware),
       operands_(std::max(Compute::kMaxCountX, kStepsAtOnce + hardware.lines * isa::kLineDepth),
                 lanes_),
       accumulators_(hardware.accumulator_depth, lanes_),
@@ -39,7 +40,9 @@ ComputeEngine::ComputeEngine(const Hardware& hardware, Scratchpad& scratchpad)
 
 void ComputeEngine::start_run() {
   accumulators_.forget();
+  array_.forget_own_tile();
   output_stage_.forget_table();
+  registers_.forget();
   steps_ = 0;
 }
 
@@ -51,7 +54,9 @@ void ComputeEngine::execute(const Compute& op, WeightStream& stream) {
     stream.end_pass();
     return;
   }
-  if (op.scale == isa::Scale::kUnit) output_stage_.use_unit_scale();
+  if (op.scale == isa::Scale::kUnit) output_stage_.use_unit_scale(op);
+  if (op.uses_registers) registers_.check_runs(op);
+  if (op.own_tile && op.op == ComputeOp::kConvolve) array_.use_own_tile();
   for (Pass pass; pass.group < op.groups; ++pass.group) {
     for (pass.tap_y = 0; pass.tap_y < op.taps_y; ++pass.tap_y) {
       for (pass.tap_x = 0; pass.tap_x < op.taps_x; ++pass.tap_x) {
@@ -78,12 +83,44 @@ void ComputeEngine::run_pass(const Compute& op, Pass pass) {
     const Operands steps = operands_.part(0, lines * op.count_x);
     read_lines(op, pass, y, scratchpad_, steps);
     const Sums sums = begin_sums(op, pass, y, lines);
+    if (op.uses_registers) begin_from_registers(op, y, steps, sums);
     if (op.op == ComputeOp::kConvolve) {
       array_.convolve(steps, sums);
-    } else {
+    } else if (op.op != ComputeOp::kGather) {
+      if (op.own_tile) array_.take_own_rows(op, y, steps);
       combine(op, pass, y, starts(op, pass), steps, sums);
     }
-    if (finishes(op, pass)) write(op, pass.group, y, sums);
+    if (!finishes(op, pass)) continue;
+    op.uses_registers ? finish_with_registers(op, pass.group, y, sums)
+                      : write(op, pass.group, y, sums);
+  }
+}
+
+void ComputeEngine::begin_from_registers(const Compute& op, int first_line, Operands steps,
+                                         Sums sums) {
+  for (int n = 0, y = first_line; n < sums.count; n += op.count_x, ++y) {
+    const Sums line = sums.part(n, op.count_x);
+    if (op.op == ComputeOp::kGather) {
+      gather(registers_.read(op, op.origin_register, y), accumulators_.part(0, isa::kGatherEntries),
+             hardware_.columns, steps.part(n, op.count_x), line);
+    }
+    if (op.addend != isa::Addend::kNone) registers_.add_addend(op, y, line);
+  }
+}
+
+void ComputeEngine::finish_with_registers(const Compute& op, int group, int first_line, Sums sums) {
+  for (int n = 0, y = first_line; n < sums.count; n += op.count_x, ++y) {
+    const Sums line = sums.part(n, op.count_x);
+    if (op.register_multiplies || op.register_shifts) {
+      const LaneMask undefined = output_stage_.use_registers(op, registers_, y);
+      for (int x = 0; x < line.count; ++x) line.undefined[x] |= undefined;
+    }
+    if (op.total == isa::Total::kNone) {
+      write(op, group, y, line);
+    } else {
+      output_stage_.scale(line);
+      registers_.add_to_total(op, y, line);
+    }
   }
 }
 
@@ -122,7 +159,7 @@ Sums ComputeEngine::begin_sums(const Compute& op, Pass pass, int first_line, int
       }
     });
     std::fill_n(sums.undefined, count, 0);
-  } else if (finishes(op, pass)) {
+  } else if (finishes(op, pass) && op.op != ComputeOp::kGather) {
     accumulators_.part(first, count).copy_to(sums);
   }
   return sums;

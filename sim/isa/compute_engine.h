@@ -5,6 +5,7 @@
 #include "core/isa/isa.h"
 #include "core/isa/target.h"
 #include "sim/isa/array.h"
+#include "sim/isa/lane_registers.h"
 #include "sim/isa/output_stage.h"
 #include "sim/isa/source.h"
 #include "sim/isa/weight_stream.h"
@@ -27,6 +28,8 @@ class ComputeEngine {
   void run_pass(const isa::Compute& op, Pass pass);
   void run_depthwise_pass(const isa::Compute& op, Pass pass);
   Sums begin_sums(const isa::Compute& op, Pass pass, int first_line, int lines);
+  void begin_from_registers(const isa::Compute& op, int first_line, Operands steps, Sums sums);
+  void finish_with_registers(const isa::Compute& op, int group, int first_line, Sums sums);
   void write(const isa::Compute& op, int group, int first_line, Sums sums);
 
   Hardware hardware_;
@@ -34,6 +37,7 @@ class ComputeEngine {
   Scratchpad& scratchpad_;
   Array array_;
   OutputStage output_stage_;
+  LaneRegisters registers_;
   Lanes<int32_t> biases_{};
   VectorMemory<int16_t> operands_;
   VectorMemory<int32_t> accumulators_;

@@ -29,6 +29,10 @@ void for_each_lane(int64_t lanes, const Visit& visit) {
   }
 }
 
+constexpr int32_t saturated(int64_t value) {
+  return static_cast<int32_t>(std::clamp<int64_t>(value, INT32_MIN, INT32_MAX));
+}
+
 // A bit for each lane.
 using LaneMask = uint64_t;
 

@@ -1,6 +1,7 @@
 #include "sim/isa/rules.h"
 
 #include "core/isa/pass_rows.h"
+#include "core/isa/register_use.h"
 #include "sim/isa/lanes.h"
 
 namespace systolix::isa_model {
@@ -39,10 +40,33 @@ void check_window(const Compute& op) {
           high);
 }
 
+void check_wide(const Compute& op, const Hardware& hardware) {
+  require(hardware.wide_lanes, "it needs wide_lanes, which its target lacks");
+  const bool has_one_pass = op.groups * taps_of(op) == 1;
+  require(!op.uses_registers || (computes(op.op) && op.op != ComputeOp::kDepthwise &&
+                                 op.op != ComputeOp::kInterpolate),
+          "{} cannot use registers", name_of(op.op));
+  require(op.total == isa::Total::kNone || (has_one_pass && op.finish && !op.lookup),
+          "a total needs one pass that finishes, and no lookup");
+  require(!op.own_tile || op.op == ComputeOp::kConvolve ||
+              (op.op == ComputeOp::kAdd && has_one_pass && op.count_y == hardware.rows &&
+               op.count_x == 1),
+          "own_tile needs a convolve, or an add with one pass of {} lines of one pixel",
+          hardware.rows);
+  require(op.op != ComputeOp::kTranspose || op.count_x <= hardware.transposer_size(),
+          "count_x is {}, but the transposer holds {}", op.count_x, hardware.transposer_size());
+  require(op.op != ComputeOp::kBroadcast || op.addend == isa::Addend::kNone,
+          "broadcast has no addend");
+  require(op.op != ComputeOp::kGather ||
+              (has_one_pass && op.init == isa::Init::kKeep && op.finish && op.uses_registers),
+          "gather needs one pass, init=keep, finish and uses_registers");
+}
+
 }  // namespace
 
 void check_rules(const Compute& op, const Hardware& hardware) {
-  if (op.op == ComputeOp::kWait || op.op == ComputeOp::kSetTable) {
+  if (needs_wide_lanes(op)) check_wide(op, hardware);
+  if (!computes(op.op)) {
     require(std::max({op.groups, op.taps_y, op.taps_x, op.count_y, op.count_x}) == 1 &&
                 op.init == isa::Init::kKeep && !op.finish,
             "it must have counts of 1, init=keep and no finish");
@@ -64,7 +88,7 @@ void check_rules(const Compute& op, const Hardware& hardware) {
   const bool uses_accumulators =
       !op.finish || op.init == isa::Init::kKeep || op.taps_y * op.taps_x > 1;
   const int64_t results = result_lines(op) * result_pixels(op);
-  if (uses_accumulators && results > hardware.accumulator_depth) {
+  if (uses_accumulators && op.op != ComputeOp::kGather && results > hardware.accumulator_depth) {
     fault("out-of-range", "its {} results overflow the {} accumulators", results,
           hardware.accumulator_depth);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/isa/lane_registers.h"
 #include "sim/isa/source.h"
 
 namespace systolix::isa_model {
@@ -8,5 +9,8 @@ namespace systolix::isa_model {
 // the sums have only just been initialized.
 void combine(const isa::Compute& op, Pass pass, int first_y, bool starts, Operands steps,
              Sums sums);
+
+// Replaces the sums of one line by entries of the table.
+void gather(const Words& origin, Sums table, int lanes, Operands steps, Sums sums);
 
 }  // namespace systolix::isa_model

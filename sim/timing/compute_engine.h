@@ -1,4 +1,4 @@
-// sx_sequencer, with the occupancy of sx_weight_loader and sx_streamer.
+// sx_sequencer, with the occupancy of sx_weight_loader, sx_streamer and sx_register_interlock.
 #pragma once
 
 #include <algorithm>
@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/isa/pass_rows.h"
+#include "core/isa/register_use.h"
 #include "sim/timing/timing.h"
 #include "sim/timing/weight_engine.h"
 
@@ -47,6 +48,7 @@ class ComputeEngine {
                            tokens.stores.after(store_tokens_ + compute.store_tokens),
                            tokens.computes.after(queue_.current() - compute.overlap)}) +
                  kCompareDelay;
+    if (compute.uses_registers) unblocked_ = std::max(unblocked_, registers_ready_);
     return true;
   }
 
@@ -86,6 +88,10 @@ class ComputeEngine {
     settled_ = cycle;
     prepared_ = kUnknown;
     streamer_ready_ = cycle + steps;
+    if (compute.total != isa::Total::kNone) {
+      registers_ready_ =
+          cycle + register_wait(compute.register_map, compute.count_y, compute.count_x, hardware_);
+    }
     if (++tap_ < taps_of(compute)) return;
     tap_ = 0;
     if (++group_ < compute.groups) return;
@@ -107,6 +113,7 @@ class ComputeEngine {
   int64_t claimed_ = 0, awaited_ = 0;  // beats of the weight stream, before and with the pass
   Cycle settled_ = 0;                  // when the sequencer last moved to another pass
   Cycle unblocked_ = 0, prepared_ = kUnknown, loader_ready_ = 0, streamer_ready_ = 0;
+  Cycle registers_ready_ = 0;
 };
 
 }  // namespace systolix::timing

@@ -6,6 +6,7 @@
 
 #include "core/isa/footprint.h"
 #include "core/isa/pass_rows.h"
+#include "core/isa/register_use.h"
 
 namespace systolix {
 namespace {
@@ -145,12 +146,11 @@ class Contents {
 LayerTraffic traffic_of(const isa::Compute& compute, const Hardware& hardware) {
   LayerTraffic traffic{hardware.slot_bytes(isa::Compute::kBytes) +
                        weight_stream_bytes(compute, hardware)};
-  if (compute.op == isa::ComputeOp::kWait || compute.op == isa::ComputeOp::kSetTable)
-    return traffic;
+  if (!computes(compute.op)) return traffic;
   const int lanes = compute.op == isa::ComputeOp::kConvolve ? hardware.rows : hardware.columns;
   traffic.on_chip_reads =
       compute.groups * taps_of(compute) * compute.count_y * compute.count_x * lanes;
-  if (!compute.finish) return traffic;
+  if (!writes_scratchpad(compute)) return traffic;
   const int64_t pixels = result_pixels(compute);
   const int64_t tails = compute.tail_on_x ? compute.groups : pixels;
   traffic.on_chip_writes =

@@ -45,7 +45,8 @@ TEST_CASE("a layer that cannot round as LiteRT does runs on the host, and says s
   const Program program = compile(graph, load_target());
   CHECK(program.host_operators() == std::vector<std::string>{"FULLY_CONNECTED"});
   CHECK(program.host_macs == mac_count(graph, graph.operators.front()));
-  CHECK_THAT(place_model(graph, simplify(graph)).front().reason, contains("LiteRT"));
+  CHECK_THAT(place_model(graph, simplify(graph), load_target().hardware).front().reason,
+             contains("LiteRT"));
 }
 
 TEST_CASE("a layer whose result can wrap in TFLite runs on the host, and wraps", "[backend]") {

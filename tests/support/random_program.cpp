@@ -6,6 +6,7 @@
 
 #include "core/isa/hazards.h"
 #include "core/isa/pass_rows.h"
+#include "core/isa/register_use.h"
 
 namespace systolix {
 namespace {
@@ -39,6 +40,7 @@ class Generator {
          .x_stride = 1,
          .scalar = 3,
          .init = isa::Init::kZero});
+    if (hardware_.wide_lanes) fill_registers();
     const int transfer_odds = between(1, 5);
     for (int i = 0; i < instructions; ++i) {
       if (between(0, 5) < transfer_odds) {
@@ -47,8 +49,10 @@ class Generator {
         add_set_table();
       } else if (one_in(20)) {
         add(Compute{});
+      } else if (hardware_.wide_lanes && one_in(10)) {
+        add_own_tile();
       } else {
-        add_compute();
+        add_compute(any_operation());
       }
     }
     add({.op = TransferOp::kStore,
@@ -214,13 +218,98 @@ class Generator {
     return !read_footprint(op, hardware_).overlaps(write_footprint(op));
   }
 
-  void add_compute() {
-    const auto kind = static_cast<ComputeOp>(one_in(2) ? between(2, 3) : between(4, 9));
+  // Runs that start at multiples of this, and are no longer, are always in step with each other.
+  static constexpr int kRegisterRun = 16;
+
+  void fill_registers() {
+    for (int first = 0; first < isa::kLaneRegisters; first += kRegisterRun) {
+      add({.op = ComputeOp::kAdd,
+           .count_y = kRegisterRun,
+           .source = first,
+           .y_stride = 3,
+           .scalar = between(1, 1 << first / 3),
+           .init = isa::Init::kZero,
+           .finish = true,
+           .lanes = hardware_.columns,
+           .tail_lanes = hardware_.columns,
+           .uses_registers = true,
+           .total = isa::Total::kSum,
+           .total_register = first});
+    }
+  }
+
+  void choose_registers(Compute& op) {
+    const auto any_run = [&] {
+      return kRegisterRun * between(0, isa::kLaneRegisters / kRegisterRun - 1);
+    };
+    op.uses_registers = true;
+    op.register_map = static_cast<isa::RegisterMap>(between(0, 2));
+    if (!op.own_tile && one_in(3)) {
+      op.count_y = between(1, op.register_map == isa::RegisterMap::kLanes ? kRegisterRun : 80);
+      op.count_x = count_up_to(3);
+    }
+    if (register_run(op, 0, hardware_).size() > kRegisterRun) {
+      op.register_map = isa::RegisterMap::kPass;
+    }
+    if (op.op != ComputeOp::kBroadcast) op.addend = static_cast<isa::Addend>(between(0, 3));
+    op.register_multiplies = one_in(3);
+    op.register_shifts = one_in(4);
+    for (int32_t* number : {&op.addend_register, &op.multiplier_register, &op.shift_register,
+                            &op.origin_register, &op.total_register}) {
+      *number = any_run();
+    }
+    if (one_in(2)) return;
+    op.total = static_cast<isa::Total>(between(1, 2));
+    op.continues_total = one_in(3);
+    op.groups = op.taps_y = op.taps_x = 1;
+    op.finish = true;
+    op.lookup = false;
+  }
+
+  // What the operations of the wide lanes demand.
+  void obey_wide_rules(Compute& op) {
+    const bool loads_tile = op.own_tile && op.op == ComputeOp::kAdd;
+    const bool gathers = op.op == ComputeOp::kGather;
+    if (loads_tile) {
+      op.count_y = hardware_.rows;
+      op.count_x = 1;
+    }
+    if (loads_tile || gathers) op.groups = op.taps_y = op.taps_x = 1;
+    const bool has_fractions = op.op == ComputeOp::kInterpolate;
+    if (gathers || (op.op != ComputeOp::kDepthwise && !has_fractions && one_in(2))) {
+      choose_registers(op);
+    }
+    if (gathers) {
+      op.init = isa::Init::kKeep;
+      op.finish = true;
+    }
+    if (op.op == ComputeOp::kTranspose) {
+      // Its upper lanes are undefined, and must reach neither accumulators nor results.
+      op.count_x = count_up_to(hardware_.transposer_size());
+      op.taps_y = op.taps_x = 1;
+      op.finish = true;
+      op.lanes = between(1, op.count_x);
+      op.tail_lanes = between(1, op.count_x);
+    }
+  }
+
+  ComputeOp any_operation() {
+    const ComputeOp last = hardware_.wide_lanes ? ComputeOp::kGather : ComputeOp::kMinimum;
+    return static_cast<ComputeOp>(one_in(2) ? between(2, 3) : between(4, static_cast<int>(last)));
+  }
+
+  void add_own_tile() {
+    add_compute(ComputeOp::kAdd, true);
+    for (int uses = count_up_to(3); uses > 0; --uses) add_compute(ComputeOp::kConvolve, true);
+  }
+
+  void add_compute(ComputeOp kind, bool own_tile = false) {
     Compute op;
     do {
-      op = {.op = kind};
+      op = {.op = kind, .own_tile = own_tile};
       choose_arithmetic(op);
       choose_loops(op);
+      if (hardware_.wide_lanes) obey_wide_rules(op);
       choose_window(op);
     } while (!try_to_place(op));
     for (int64_t pass = 0; pass < op.groups * taps_of(op); ++pass) {
@@ -257,7 +346,8 @@ class Generator {
     }
     if (rows.scale) {
       // A power of two makes ties common.
-      const auto multipliers = lanes([&] { return one_in(3) ? 1 << 30 : between(0, INT32_MAX); });
+      const auto multipliers = lanes(
+          [&] { return one_in(3) ? 1 << 30 : between(one_in(4) ? INT32_MIN : 0, INT32_MAX); });
       program_.add_scales(multipliers, lanes([&] { return shift_for(op); }));
     }
     program_.end_pass();

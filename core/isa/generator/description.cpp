@@ -76,18 +76,49 @@ Field parse_field(const std::string& name, const YAML::Node& node, const std::ve
   return field;
 }
 
+// Packs fields one after another into the bits from `offset` up to `end`.
+std::vector<Field> parse_fields(const YAML::Node& map, int offset, int end,
+                                const std::string& owner, const std::vector<Enum>& enums) {
+  std::vector<Field> fields;
+  for_each_entry(map, [&](const std::string& name, const YAML::Node& node) {
+    Field& field = fields.emplace_back(parse_field(name, node, enums));
+    field.offset = offset;
+    offset += field.bits;
+    require(offset <= end, node, "'" + name + "' does not fit in the bytes of '" + owner + "'");
+  });
+  return fields;
+}
+
+Overlay parse_overlay(const YAML::Node& node, const std::vector<Field>& fields,
+                      const std::vector<Enum>& enums) {
+  const auto field_at = [&](const char* key) {
+    const auto name = node[key].as<std::string>();
+    const auto found =
+        std::find_if(fields.begin(), fields.end(), [&](const Field& f) { return f.name == name; });
+    require(found != fields.end(), node[key], "there is no field '" + name + "'");
+    return *found;
+  };
+  const auto name = node["name"].as<std::string>();
+  const int offset = field_at("from").offset;
+  const int end = field_at("to").offset + field_at("to").bits;
+  const std::vector<Field> own = parse_fields(node["fields"], offset, end, name, enums);
+  require(!own.empty() && own.back().offset + own.back().bits == end, node,
+          "the fields of '" + name + "' do not fill its bits");
+  return {name, field_at("when"), offset, end - offset, own};
+}
+
 Instruction parse_instruction(const std::string& name, const YAML::Node& node,
                               const std::vector<Enum>& enums) {
-  Instruction instruction{{name, node["meaning"].as<std::string>()}, node["bytes"].as<int>(), {}};
-  require(instruction.bytes >= 8 && std::has_single_bit(static_cast<unsigned>(instruction.bytes)),
-          node, "an instruction's size is a power of two, from 8 bytes");
-  for_each_entry(node["fields"], [&](const std::string& field_name, const YAML::Node& field_node) {
-    Field field = parse_field(field_name, field_node, enums);
-    field.offset = instruction.used_bits();
-    instruction.fields.push_back(field);
-    require(instruction.reserved_bits() >= 0, field_node,
-            "'" + field_name + "' does not fit in the bytes of '" + name + "'");
-  });
+  const int bytes = node["bytes"].as<int>();
+  require(bytes >= 8 && std::has_single_bit(static_cast<unsigned>(bytes)), node,
+          "an instruction's size is a power of two, from 8 bytes");
+  Instruction instruction{{name, node["meaning"].as<std::string>()},
+                          bytes,
+                          parse_fields(node["fields"], 0, 8 * bytes, name, enums),
+                          std::nullopt};
+  if (const YAML::Node overlay = node["overlay"]) {
+    instruction.overlay = parse_overlay(overlay, instruction.fields, enums);
+  }
   return instruction;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -36,9 +37,23 @@ struct Field : Item {
   bool is_number() const { return kind == Kind::kUnsigned || kind == Kind::kSigned; }
 };
 
+// Fields that take the place of some others while a flag is set.
+struct Overlay {
+  std::string name;
+  Field flag;
+  int offset = 0;  // of the bits that they share
+  int bits = 0;
+  std::vector<Field> fields;
+
+  bool hides(const Field& field) const {
+    return field.offset >= offset && field.offset < offset + bits;
+  }
+};
+
 struct Instruction : Item {
   int bytes = 0;
   std::vector<Field> fields;
+  std::optional<Overlay> overlay;
 
   int used_bits() const { return fields.empty() ? 0 : fields.back().offset + fields.back().bits; }
   int reserved_bits() const { return bytes * 8 - used_bits(); }

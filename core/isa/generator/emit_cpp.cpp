@@ -12,13 +12,18 @@ constexpr const char* kPreamble = R"(// clang-format off
 
 namespace systolix::isa {
 
+// Some bits hold one set of fields while their instruction's overlay flag is set, and another while
+// it is clear. A field that is absent is zero.
+enum class Present : uint8_t { kAlways, kWithFlag, kWithoutFlag };
+
 // Where a field lies in its instruction, and the values that it may hold.
-template <int Offset, int Bits, int64_t Min, int64_t Max>
+template <int Offset, int Bits, int64_t Min, int64_t Max, Present When = Present::kAlways>
 struct Field {
   static constexpr int kOffset = Offset;
   static constexpr int kBits = Bits;
   static constexpr int64_t kMin = Min;
   static constexpr int64_t kMax = Max;
+  static constexpr Present kWhen = When;
   std::string_view name;
 };
 )";
@@ -59,28 +64,49 @@ void emit_enum(Lines& out, const Enum& enumeration) {
   out("  return value_names(value).at(static_cast<size_t>(value));\n}}");
 }
 
+void emit_visits(Lines& out, const Instruction& instruction) {
+  const auto visit = [&](const Field& field, std::string_view when) {
+    out("    visit(Field<{}, {}, {}, {}{}>{{\"{}\"}}, self.{}...);", field.offset, field.bits,
+        field.min, field.max, when, field.name, field.name);
+  };
+  const std::optional<Overlay>& overlay = instruction.overlay;
+  out("\n  // Calls visit(Field, that member of each of the instructions) for each field in turn.");
+  out("  template <typename Visit, typename... Self>");
+  out("  static constexpr void for_each_field(Visit visit, Self&... self) {{");
+  for (const Field& field : instruction.fields) {
+    visit(field, overlay && overlay->hides(field) ? ", Present::kWithoutFlag" : "");
+  }
+  if (overlay) {
+    for (const Field& field : overlay->fields) visit(field, ", Present::kWithFlag");
+  }
+  out("  }}");
+}
+
 void emit_instruction(Lines& out, const Instruction& instruction) {
   const std::string type = camel(instruction.name);
+  const std::optional<Overlay>& overlay = instruction.overlay;
+  std::vector<Field> fields = instruction.fields;
+  if (overlay) fields.insert(fields.end(), overlay->fields.begin(), overlay->fields.end());
+
   out("\n// {}\nstruct {} {{", instruction.meaning, type);
-  for (const Field& field : instruction.fields) {
+  for (const Field& field : fields) {
     out("  {} {} = {};  // {}", type_of(field), field.name, initializer_of(field), field.meaning);
   }
   out("\n  bool operator==(const {}&) const = default;\n", type);
   out("  static constexpr std::string_view kName = \"{}\";", instruction.name);
   out("  static constexpr int kBytes = {};", instruction.bytes);
   out("  static constexpr int kUsedBits = {};", instruction.used_bits());
-  for (const Field& field : instruction.fields) {
+  if (overlay) {
+    out("  static constexpr Field<{}, 1, 0, 1> kOverlayFlag{{\"{}\"}};", overlay->flag.offset,
+        overlay->flag.name);
+    out("  constexpr bool has_overlay() const {{ return {}; }}", overlay->flag.name);
+  }
+  for (const Field& field : fields) {
     if (!field.is_number()) continue;
     out("  static constexpr {} kMax{} = {};", type_of(field), camel(field.name), field.max);
   }
-  out("\n  // Calls visit(Field, that member of each of the instructions) for each field in turn.");
-  out("  template <typename Visit, typename... Self>");
-  out("  static constexpr void for_each_field(Visit visit, Self&... self) {{");
-  for (const Field& field : instruction.fields) {
-    out("    visit(Field<{}, {}, {}, {}>{{\"{}\"}}, self.{}...);", field.offset, field.bits,
-        field.min, field.max, field.name, field.name);
-  }
-  out("  }}\n}};");
+  emit_visits(out, instruction);
+  out("}};");
 }
 
 }  // namespace

@@ -28,19 +28,23 @@ std::string bit_range(int offset, int bits) {
   return bits == 1 ? std::to_string(offset) : fmt::format("{}:{}", offset + bits - 1, offset);
 }
 
-std::string instruction_table(const Instruction& instruction) {
+std::string field_table(const std::vector<Field>& fields, int reserved_bits) {
   Lines out;
-  out("{} It has {} bytes.\n", instruction.meaning, instruction.bytes);
   out("| Bits | Field | Type | Default | Meaning |\n|---|---|---|---|---|");
-  for (const Field& field : instruction.fields) {
+  for (const Field& field : fields) {
     out("| {} | `{}` | `{}` | {} | {} |", bit_range(field.offset, field.bits), field.name,
         field.type, field.default_value, field.meaning);
   }
-  if (instruction.reserved_bits() > 0) {
+  if (reserved_bits > 0) {
     out("| {} | | | 0 | Reserved. |",
-        bit_range(instruction.used_bits(), instruction.reserved_bits()));
+        bit_range(fields.back().offset + fields.back().bits, reserved_bits));
   }
   return out.text;
+}
+
+std::string instruction_table(const Instruction& instruction) {
+  return fmt::format("{} It has {} bytes.\n\n{}", instruction.meaning, instruction.bytes,
+                     field_table(instruction.fields, instruction.reserved_bits()));
 }
 
 std::string register_table(const Description& isa) {
@@ -67,6 +71,9 @@ std::string emit_markdown(const Description& isa, std::string page) {
   for (const Enum& each : isa.enums) fill_section(page, each.name, enum_table(each));
   for (const Instruction& each : isa.instructions) {
     fill_section(page, each.name, instruction_table(each));
+    if (const std::optional<Overlay>& overlay = each.overlay) {
+      fill_section(page, overlay->name, field_table(overlay->fields, 0));
+    }
   }
   return page;
 }

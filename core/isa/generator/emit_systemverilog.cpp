@@ -22,18 +22,26 @@ void emit_enum(Lines& out, const Enum& enumeration) {
 }
 
 // A packed struct lists its highest bits first.
+void emit_struct(Lines& out, const std::string& name, const std::vector<Field>& fields,
+                 int reserved_bits) {
+  out("  typedef struct packed {{");
+  if (reserved_bits > 0) out("    logic [{}:0] reserved;", reserved_bits - 1);
+  for (size_t i = fields.size(); i-- > 0;) {
+    out("    {} {};  // {}", type_of(fields[i]), fields[i].name, fields[i].meaning);
+  }
+  out("  }} {}_t;", name);
+}
+
 void emit_instruction(Lines& out, const Instruction& instruction) {
   out("\n  // {}", instruction.meaning);
   out("  localparam int {}_BYTES = {};", upper(instruction.name), instruction.bytes);
-  out("  typedef struct packed {{");
-  if (instruction.reserved_bits() > 0) {
-    out("    logic [{}:0] reserved;", instruction.reserved_bits() - 1);
+  emit_struct(out, instruction.name, instruction.fields, instruction.reserved_bits());
+  if (const std::optional<Overlay>& overlay = instruction.overlay) {
+    out("\n  // What a {} instruction holds from this bit on, if `{}` is set.", instruction.name,
+        overlay->flag.name);
+    out("  localparam int {}_BIT = {};", upper(overlay->name), overlay->offset);
+    emit_struct(out, overlay->name, overlay->fields, 0);
   }
-  for (size_t i = instruction.fields.size(); i-- > 0;) {
-    const Field& field = instruction.fields[i];
-    out("    {} {};  // {}", type_of(field), field.name, field.meaning);
-  }
-  out("  }} {}_t;", instruction.name);
 }
 
 void emit_register(Lines& out, const Register& reg) {
