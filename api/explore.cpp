@@ -50,6 +50,10 @@ void evaluate(std::span<const NamedModel> models, ExploredTarget& point) {
     const Program program = compile(model.graph, point.target);
     point.cycles.push_back(estimate(program).cycles);
     std::ranges::move(program.host_operators(), std::back_inserter(point.host_operators));
+    for (HostStepReport& step : host_work_of(program).steps) {
+      step.model = model.name;
+      point.host_work.steps.push_back(std::move(step));
+    }
   }
 }
 
@@ -72,7 +76,8 @@ std::vector<size_t> cheapest_first(const Points& points) {
     if (points[i].error.empty()) order.push_back(i);
   }
   std::ranges::stable_sort(order, {}, [&](size_t i) {
-    return std::tuple(points[i].cost(), points[i].total_cycles(), points[i].fit.needed.luts);
+    return std::tuple(points[i].cost(), points[i].host_load(), points[i].total_cycles(),
+                      points[i].fit.needed.luts);
   });
   return order;
 }
@@ -80,11 +85,43 @@ std::vector<size_t> cheapest_first(const Points& points) {
 std::vector<size_t> pareto_front(const Points& points) {
   std::vector<size_t> front;
   for (const size_t i : cheapest_first(points)) {
-    if (front.empty() || points[i].total_cycles() < points[front.back()].total_cycles()) {
-      front.push_back(i);
-    }
+    const bool is_beaten = std::ranges::any_of(front, [&](size_t cheaper) {
+      return points[cheaper].total_cycles() <= points[i].total_cycles() &&
+             points[cheaper].host_load() <= points[i].host_load();
+    });
+    if (!is_beaten) front.push_back(i);
   }
   return front;
+}
+
+// The host's time is not known, so a target that leaves it real work meets no latency.
+void choose_by_latency(Exploration& exploration, const std::vector<size_t>& candidates,
+                       const ExploreOptions& options) {
+  const Points& points = exploration.points;
+  const double goal = options.max_latency.value();
+  const auto latency = [&](size_t i) { return points[i].slowest_milliseconds(); };
+  const auto is_whole = [&](size_t i) { return points[i].host_work.only_converts_ends(); };
+  const auto best =
+      std::ranges::find_if(candidates, [&](size_t i) { return is_whole(i) && latency(i) <= goal; });
+  if (best != candidates.end()) {
+    exploration.best = *best;
+    return;
+  }
+  const size_t nearest = std::ranges::min(
+      candidates, {}, [&](size_t i) { return std::pair(points[i].host_load(), latency(i)); });
+  std::string message = "no target of the sweep";
+  if (!options.fit.empty()) message += " that fits " + options.fit;
+  if (is_whole(nearest)) {
+    const bool all_are_whole = std::ranges::all_of(candidates, is_whole);
+    message += fmt::format(" meets {} ms; the fastest{} takes {:.3f} ms, {:.1f}% more", goal,
+                           all_are_whole ? "" : " on which the host only converts the ends",
+                           latency(nearest), 100 * (latency(nearest) / goal - 1));
+  } else {
+    message +=
+        fmt::format(" is known to meet {} ms, since {}; the accelerator alone takes {:.3f} ms",
+                    goal, host_warning(points[nearest].host_work), latency(nearest));
+  }
+  exploration.shortfall = {nearest, message};
 }
 
 // With a latency to meet, the best is the cheapest that meets it; otherwise the fastest that fits.
@@ -102,24 +139,10 @@ void choose(Exploration& exploration, const ExploreOptions& options) {
       return;
     }
   }
-  if (!options.max_latency) {
-    exploration.best =
-        std::ranges::min(candidates, {}, [&](size_t i) { return points[i].milliseconds(); });
-    return;
-  }
-  const double goal = *options.max_latency;
-  const auto latency = [&](size_t i) { return points[i].slowest_milliseconds(); };
-  const auto best = std::ranges::find_if(candidates, [&](size_t i) { return latency(i) <= goal; });
-  if (best != candidates.end()) {
-    exploration.best = *best;
-    return;
-  }
-  const size_t fastest = std::ranges::min(candidates, {}, latency);
-  exploration.shortfall = {
-      fastest,
-      fmt::format("no target of the sweep{} meets {} ms; the fastest takes {:.3f} ms, {:.1f}% more",
-                  options.fit.empty() ? "" : " that fits " + options.fit, goal, latency(fastest),
-                  100 * (latency(fastest) / goal - 1))};
+  if (options.max_latency) return choose_by_latency(exploration, candidates, options);
+  exploration.best = std::ranges::min(candidates, {}, [&](size_t i) {
+    return std::pair(points[i].host_load(), points[i].milliseconds());
+  });
 }
 
 }  // namespace

@@ -27,6 +27,7 @@ struct ExploreOptions {
   std::vector<Variation> vary = {};  // by default, a usual range of what the base's settings leave
 
   // The goal, if there is one: to fit this FPGA, and to run each model in so many milliseconds.
+  // A target on which the host does more than convert the ends meets no latency.
   std::string fit = {};
   std::optional<double> max_latency = {};
 

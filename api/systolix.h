@@ -15,4 +15,5 @@
 #include "core/program/program_file.h"  // load_program and save_program
 #include "core/support/error.h"
 #include "reports/estimate/estimate.h"  // EstimateReport
+#include "reports/host_work.h"          // host_work_of
 #include "verify/random/graph.h"        // random_inputs

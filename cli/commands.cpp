@@ -148,7 +148,10 @@ Outcome estimate_command(const Options& options) {
   const auto trace = [&] { return to_trace(program, spans_of(report.timing), "estimate"); };
   write_outputs({.files = {{options.report, made_by(page)}, {options.trace, made_by(trace)}}});
   if (!options.csv) return {render(report, options)};
-  if (const std::string misfit = misfit_text(report.cycles()); !misfit.empty()) note(misfit);
+  const CycleReport cycles = report.cycles();
+  for (const std::string& warning : {host_warning(cycles.host_work), misfit_text(cycles)}) {
+    if (!warning.empty()) note(warning);
+  }
   return {to_csv(report)};
 }
 

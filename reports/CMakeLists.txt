@@ -9,6 +9,7 @@ add_library(systolix_reports
   estimate/trace.cpp
   exploration.cpp
   files.cpp
+  host_work.cpp
   inspection/json.cpp
   inspection/text.cpp
   json.cpp

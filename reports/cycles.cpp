@@ -37,9 +37,11 @@ CycleReport::CycleReport(const Program& program, int64_t cycles_of_run)
       batch(batch_of(program)),
       segments(std::ssize(program.segments())),
       host_operators(program.host_operators()),
-      host_macs(program.host_macs) {}
+      host_macs(program.host_macs),
+      host_work(host_work_of(program)) {}
 
-double CycleReport::per_second() const {
+std::optional<double> CycleReport::per_second() const {
+  if (cycles == 0 || !host_work.only_converts_ends()) return std::nullopt;
   return 1000 * static_cast<double>(batch) / milliseconds();
 }
 

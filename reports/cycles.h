@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/program/program.h"
+#include "reports/host_work.h"
 #include "synth/fit.h"
 
 namespace systolix {
@@ -16,7 +17,9 @@ struct CycleReport {
   CycleReport(const Program& program, int64_t cycles_of_run);
 
   double milliseconds() const { return milliseconds_of(cycles, target); }
-  double per_second() const;  // of samples, not of batches; infinite without cycles
+
+  // Of samples, not of batches. There is none without cycles, or if they are not the model's time.
+  std::optional<double> per_second() const;
 
   Target target;
   std::optional<Fit> fit;  // of the target on its part
@@ -25,6 +28,7 @@ struct CycleReport {
   int64_t segments;
   std::vector<std::string> host_operators;
   int64_t host_macs;
+  HostWork host_work;
 };
 
 // A sentence on what the target's part lacks; empty if it fits, or if the part's size is not known.

@@ -3,9 +3,11 @@
 
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "core/isa/target.h"
+#include "reports/host_work.h"
 #include "synth/fit.h"
 
 namespace systolix {
@@ -18,8 +20,15 @@ struct ExploredTarget {
   Fit fit = {};
   std::vector<int64_t> cycles = {};  // of each model
   std::vector<std::string> host_operators = {};
+  HostWork host_work = {};  // of all models
 
   double cost() const { return fit.largest_share(); }
+
+  // Orders targets by what they leave to the host. One that leaves more is not faster for having
+  // fewer cycles.
+  std::tuple<bool, int64_t, int64_t> host_load() const {
+    return {!host_work.only_converts_ends(), host_work.macs(), host_work.elements()};
+  }
 
   // Of all models, one after another.
   int64_t total_cycles() const;

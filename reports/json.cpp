@@ -49,16 +49,33 @@ Json input_file_json(const InputFile& input) {
   return {{"index", input.index}, {"name", input.name}, {"file", input.file}};
 }
 
+Json host_work_json(const HostWork& work) {
+  const auto step_json = [](const HostStepReport& step) {
+    Json json{{"segments_before", step.segments_before},
+              {"operators", array_of(step.operators, operator_json)},
+              {"elements", step.elements},
+              {"macs", step.macs},
+              {"converts_an_end", step.converts_an_end}};
+    if (!step.model.empty()) json["model"] = step.model;
+    return json;
+  };
+  return {{"host_only_converts_ends", work.only_converts_ends()},
+          {"host_elements", work.elements()},
+          {"host_macs", work.macs()},
+          {"host_steps", array_of(work.steps, step_json)}};
+}
+
 Json cycles_json(const CycleReport& report) {
-  return {{"cycles", report.cycles},
-          {"milliseconds", report.milliseconds()},
-          {"batch", report.batch},
-          {"inferences_per_second", report.per_second()},
-          {"segments", report.segments},
-          {"host_operators", report.host_operators},
-          {"host_macs", report.host_macs},
-          {"target", target_json(report.target)},
-          {"fits", or_null(report.fit, [](const Fit& fit) { return fit.fits(); })}};
+  Json json{{"cycles", report.cycles},
+            {"milliseconds", report.milliseconds()},
+            {"batch", report.batch},
+            {"inferences_per_second", or_null(report.per_second())},
+            {"segments", report.segments},
+            {"host_operators", report.host_operators},
+            {"target", target_json(report.target)},
+            {"fits", or_null(report.fit, [](const Fit& fit) { return fit.fits(); })}};
+  json.update(host_work_json(report.host_work));
+  return json;
 }
 
 }  // namespace systolix

@@ -31,6 +31,7 @@ Json quantization_json(const Quantization& quantization);
 Json input_file_json(const InputFile& input);
 Json tensor_json(const ProgramTensor& tensor);
 Json operator_json(const ModelOperator& op);
+Json host_work_json(const HostWork& work);
 Json cycles_json(const CycleReport& report);
 
 }  // namespace systolix

@@ -15,7 +15,10 @@ std::string size_text(int64_t bytes) {
   return fmt::format("{:.1f} MiB", static_cast<double>(bytes) / (1 << 20));
 }
 
-std::string tally(std::vector<std::string> names, std::string_view separator) {
+std::string tally(const std::vector<ModelOperator>& operators, std::string_view separator) {
+  std::vector<std::string> names;
+  names.reserve(operators.size());
+  for (const ModelOperator& op : operators) names.push_back(op.name);
   std::vector<std::string> items;
   while (!names.empty()) {
     const std::string name = names.front();
@@ -47,20 +50,29 @@ std::string input_lines(const std::vector<InputFile>& files) {
   return text;
 }
 
-std::string cycle_lines(const CycleReport& report) {
-  const std::vector<std::string>& host = report.host_operators;
-  std::string host_text = host.empty() ? "nothing" : tally(host, ", ");
-  if (report.host_macs > 0) host_text += fmt::format(" ({})", counted(report.host_macs, "MAC"));
+std::string with_host_lines(const std::string& summary, const HostWork& work) {
+  if (work.steps.empty()) return summary + line("On the host", "nothing");
+  std::string steps;
+  for (const HostStepReport& step : work.steps) {
+    steps += line(steps.empty() ? "On the host" : "", describe(step));
+  }
+  if (work.only_converts_ends()) return summary + steps;
+  return line("Incomplete", host_warning(work)) + steps + summary;
+}
+
+std::string cycle_lines(const std::string& opening, const CycleReport& report) {
   std::string time =
       fmt::format("{:.3f} ms at {} MHz", report.milliseconds(), report.target.clock_mhz);
   if (report.batch > 1) time += fmt::format(" for a batch of {}", report.batch);
-  if (report.cycles > 0) time += fmt::format(", {:.1f} inferences/s", report.per_second());
-  if (!host.empty()) time += ", accelerator only";
+  if (const auto rate = report.per_second()) time += fmt::format(", {:.1f} inferences/s", *rate);
+  if (!report.host_work.steps.empty()) time += ", accelerator only";
   const std::string misfit = misfit_text(report);
-  return target_line(report.target) + (misfit.empty() ? "" : line("Too big", misfit)) +
-         line("Cycles", fmt::format("{} in {}", with_commas(report.cycles),
-                                    counted(report.segments, "segment"))) +
-         line("Time", time) + line("On the host", host_text);
+  const std::string cycles =
+      fmt::format("{} in {}", with_commas(report.cycles), counted(report.segments, "segment"));
+  return with_host_lines(opening + target_line(report.target) +
+                             (misfit.empty() ? "" : line("Too big", misfit)) +
+                             line("Cycles", cycles) + line("Time", time),
+                         report.host_work);
 }
 
 }  // namespace systolix

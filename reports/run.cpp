@@ -26,7 +26,7 @@ std::string class_table(const std::vector<SampleResult>& samples) {
 }  // namespace
 
 std::string to_text(const RunReport& report) {
-  std::string text = class_table(report.samples) + input_lines(report.input_files);
+  std::string text = input_lines(report.input_files);
   for (const std::string& image : report.images) text += line("Image", image);
   if (report.samples.size() > 1) {
     text += line("Samples", with_commas(std::ssize(report.samples)) +
@@ -41,7 +41,8 @@ std::string to_text(const RunReport& report) {
   if (!report.dump_folder.empty()) {
     text += line("Dump", report.dump_folder + ": " + counted(report.dumped_tensors, "tensor"));
   }
-  return text + line("Engine", report.engine) + (report.cycles ? cycle_lines(*report.cycles) : "");
+  text += line("Engine", report.engine);
+  return class_table(report.samples) + (report.cycles ? cycle_lines(text, *report.cycles) : text);
 }
 
 std::string to_json(const RunReport& report) {

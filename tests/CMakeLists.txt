@@ -20,6 +20,7 @@ add_executable(systolix_tests
   cli/export_test.cpp
   cli/estimate_test.cpp
   cli/explore_test.cpp
+  cli/host_work_test.cpp
   cli/interruption_test.cpp
   cli/lost_work_test.cpp
   cli/run_test.cpp
@@ -42,6 +43,7 @@ add_executable(systolix_tests
   kernels/evaluate_test.cpp
   kernels/move_test.cpp
   layout_test.cpp
+  reports/host_work_test.cpp
   reports/table_test.cpp
   rtl/registers_test.cpp
   runtime/driver_test.cpp

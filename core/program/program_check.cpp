@@ -125,6 +125,11 @@ void check_macs(const Program& program) {
   };
   add(program.host_macs);
   for (const LayerInfo& layer : program.layers) add(layer.macs);
+  for (const Step& step : program.steps) {
+    const auto* host = std::get_if<HostStep>(&step);
+    if (host == nullptr) continue;
+    for (const Operator& op : host->graph.operators) add(mac_count(host->graph, op));
+  }
 }
 
 }  // namespace

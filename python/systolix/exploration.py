@@ -48,6 +48,7 @@ def explore(
 
     `vary` replaces the usual range: {"array": ["8x8", "16x16"], "on_chip_kib": [64, 128]}.
     The goal is to `fit` an FPGA part, to run each model in `max_latency` milliseconds, or both.
+    A target on which the host does more than convert the ends meets no latency.
     """
 
     def texts(values: Iterable[Setting] | Setting) -> list[str]:

@@ -29,8 +29,12 @@ class Estimate(TypedDict):
     macs: int
     utilisation: float
     dram_bytes: int
+    inferences_per_second: float | None
+    host_only_converts_ends: bool
+    host_elements: int
     host_macs: int
     host_operators: list[str]
+    host_steps: list[dict[str, Any]]
     layers: list[dict[str, Any]]
 
 

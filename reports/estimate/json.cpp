@@ -142,7 +142,9 @@ std::string to_json(const CompileReport& report) {
 std::string to_html(const EstimateReport& report, const std::string& title) {
   Json json = estimate_json(report);
   json["title"] = title;
-  json["misfit"] = misfit_text(report.cycles());
+  const CycleReport cycles = report.cycles();
+  json["misfit"] = misfit_text(cycles);
+  json["host_warning"] = host_warning(cycles.host_work);
   json["timeline"] = timeline_json(report);
   json["occupancy"] = occupancy_json(report);
   return make_page("estimate.js", dump_compact(json));

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "reports/estimate/estimate.h"
 #include "reports/lines.h"
@@ -12,14 +13,14 @@ namespace {
 // Converters make names far longer than this, and those say little.
 constexpr size_t kLongestUsefulName = 24;
 
-std::string first_index(const LayerInfo& layer) {
-  return layer.operators.empty() ? "" : std::to_string(layer.operators.front().index);
+std::string first_index(const std::vector<ModelOperator>& operators) {
+  return operators.empty() ? "" : std::to_string(operators.front().index);
 }
 
-std::string summary(const EstimateReport& report) {
+std::string summary(const std::string& opening, const EstimateReport& report) {
   const Program& program = report.program;
   const Work total = report.total();
-  return cycle_lines(report.cycles()) +
+  return cycle_lines(opening, report.cycles()) +
          line("Utilisation", fmt::format("{}, for {}", percent(report.utilisation(total)),
                                          counted(total.macs, "MAC"))) +
          line("Bus traffic", size_text(report.timing.dram_bytes)) +
@@ -59,7 +60,7 @@ std::string layer_table(const EstimateReport& report) {
   for (size_t i = 0; i < layers.size(); ++i) {
     const LayerInfo& layer = layers[i];
     const std::string name = shows_names && !layer.operators.empty() ? ' ' + layer.name : "";
-    add({first_index(layer), operators_text(layer) + name, to_string(layer.output_shape),
+    add({first_index(layer.operators), operators_text(layer) + name, to_string(layer.output_shape),
          layer.mapping},
         report.work(i));
   }
@@ -93,57 +94,69 @@ std::string loss_table(const EstimateReport& report) {
 }  // namespace
 
 std::string operators_text(const LayerInfo& layer) {
-  if (layer.operators.empty()) return layer.name;
-  std::vector<std::string> names;
-  names.reserve(layer.operators.size());
-  for (const ModelOperator& op : layer.operators) names.push_back(op.name);
-  return tally(names, "+");
+  return layer.operators.empty() ? layer.name : tally(layer.operators, "+");
 }
 
 std::string layer_title(const LayerInfo& layer) {
-  return layer.operators.empty() ? layer.name : first_index(layer) + ' ' + operators_text(layer);
+  return layer.operators.empty() ? layer.name
+                                 : first_index(layer.operators) + ' ' + operators_text(layer);
 }
 
 std::string to_text(const EstimateReport& report) {
-  return layer_table(report) + '\n' + loss_table(report) + summary(report) +
+  return layer_table(report) + '\n' + loss_table(report) + summary("", report) +
          split_line(report.timing.split);
 }
 
 std::string to_text(const CompileReport& report) {
-  return to_text(report.file) + summary(report.estimate);
+  return summary(to_text(report.file), report.estimate);
 }
 
 std::string to_csv(const EstimateReport& report) {
-  Table table({{"op"},
-               {"operators"},
-               {"name"},
-               {"output_shape"},
-               {"mapping"},
-               {"macs"},
-               {"cycles"},
-               {"utilisation"},
-               {"array"},
-               {"vector"},
-               {"weight_stalls"},
-               {"activation_stalls"},
-               {"other"},
-               {"bus_bytes"},
-               {"on_chip_reads"},
-               {"on_chip_writes"},
-               {"bound"}});
+  using std::to_string;
+  std::vector<Table::Column> columns;
+  for (const char* title : {"op",      "operators",     "name",          "output_shape",
+                            "mapping", "macs",          "cycles",        "utilisation",
+                            "array",   "vector",        "weight_stalls", "activation_stalls",
+                            "other",   "bus_bytes",     "on_chip_reads", "on_chip_writes",
+                            "bound",   "host_elements", "host_macs",     "converts_an_end"}) {
+    columns.push_back({title});
+  }
+  Table table(columns);
   for (size_t i = 0; i < report.program.layers.size(); ++i) {
     const LayerInfo& layer = report.program.layers[i];
     const Work work = report.work(i);
     const auto& [array, vector, weight_stalls, activation_stalls, other] = work.split;
     const auto& [bus_bytes, reads, writes] = work.traffic;
-    using std::to_string;
-    table.add_row({first_index(layer), operators_text(layer), layer.name,
-                   fmt::to_string(fmt::join(layer.output_shape, "x")), layer.mapping,
-                   to_string(work.macs), to_string(work.cycles()),
-                   fmt::format("{:.4f}", report.utilisation(work)), to_string(array),
-                   to_string(vector), to_string(weight_stalls), to_string(activation_stalls),
-                   to_string(other), to_string(bus_bytes), to_string(reads), to_string(writes),
-                   std::string(report.bound(work))});
+    table.add_row({first_index(layer.operators),
+                   operators_text(layer),
+                   layer.name,
+                   fmt::to_string(fmt::join(layer.output_shape, "x")),
+                   layer.mapping,
+                   to_string(work.macs),
+                   to_string(work.cycles()),
+                   fmt::format("{:.4f}", report.utilisation(work)),
+                   to_string(array),
+                   to_string(vector),
+                   to_string(weight_stalls),
+                   to_string(activation_stalls),
+                   to_string(other),
+                   to_string(bus_bytes),
+                   to_string(reads),
+                   to_string(writes),
+                   std::string(report.bound(work)),
+                   "",
+                   "",
+                   ""});
+  }
+  // A host step's figures have columns of their own, so that the others sum to the accelerator's.
+  for (const HostStepReport& step : host_work_of(report.program).steps) {
+    const std::array figures{to_string(step.elements), to_string(step.macs),
+                             fmt::to_string(step.converts_an_end)};
+    std::vector<std::string> row{first_index(step.operators), tally(step.operators, "+"), "", "",
+                                 "host"};
+    row.resize(columns.size() - figures.size());
+    row.insert(row.end(), figures.begin(), figures.end());
+    table.add_row(std::move(row));
   }
   return table.csv();
 }

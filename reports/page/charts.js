@@ -111,10 +111,30 @@ function sortableTable(columns, rows) {
   return html('table', {}, html('thead', {}, html('tr', {}, heads)), body);
 }
 
+// Nothing, if the host has no steps.
+function hostSteps() {
+  if (data.host_steps.length === 0) return '';
+  const tally = operators => {
+    const counts = new Map();
+    for (const {name} of operators) counts.set(name, (counts.get(name) ?? 0) + 1);
+    return [...counts].map(([name, count]) => count > 1 ? `${name} x${count}` : name).join(', ');
+  };
+  return section('On the host', 'No count of cycles includes these steps.', sortableTable([
+    ...(data.models ? [['Model', step => step.model]] : []),
+    ['Runs', step => step.segments_before ? `after segment ${step.segments_before}` : 'at the start'],
+    ['Operators', step => tally(step.operators)],
+    ['Elements', step => step.elements, whole],
+    ['MACs', step => step.macs, whole],
+    ['Converts an end', step => step.converts_an_end ? 'yes' : 'no'],
+  ], data.host_steps));
+}
+
 function showPage(subtitle, figures, ...sections) {
   document.title = `${data.title} - Systolix`;
   document.body.append(
-      html('h1', {}, data.title), html('p', {}, subtitle),
+      html('h1', {}, data.title),
+      data.host_warning ? html('p', {class: 'warning'}, `Incomplete: ${data.host_warning}.`) : '',
+      html('p', {}, subtitle),
       html('div', {class: 'figures'},
            figures.map(([value, label]) => html('div', {}, html('b', {}, value), label))),
       ...sections);

@@ -102,18 +102,21 @@ function layerTable() {
   ], layers));
 }
 
-const onHost = [...new Set(data.host_operators)].join(', ');
+const timeNotes = [
+  data.batch > 1 && `for a batch of ${data.batch}`,
+  data.inferences_per_second === null ? 'accelerator only' : `${short(data.inferences_per_second)} a second`,
+].filter(Boolean);
 showPage(
     `Target ${target.name}: ${target.array.rows}\u00d7${target.array.columns} array, ` +
         `${target.on_chip_kib} KiB on chip, ${bandwidth} bytes a cycle, ${target.clock_mhz} MHz. ` +
         (data.misfit ? `Too big: ${data.misfit}. ` : '') +
-        (onHost ? `Accelerator only; on the host: ${onHost}.` : 'Nothing runs on the host.'),
+        (data.host_steps.length > 0 ? 'Accelerator only.' : 'Nothing runs on the host.'),
     [
       [whole(data.cycles), `cycles in ${data.segments} segment${data.segments === 1 ? '' : 's'}`],
-      [`${data.milliseconds.toFixed(3)} ms`, `${data.batch > 1 ? `for a batch of ${data.batch}; ` : ''}${short(data.inferences_per_second ?? 0)} a second`],
+      [`${data.milliseconds.toFixed(3)} ms`, timeNotes.join('; ')],
       [percent(data.utilisation), `utilisation, ${short(data.macs)} MACs`],
       [size(data.dram_bytes), 'over the bus'],
       [size(data.peak_on_chip_bytes), 'on chip at the peak'],
       [size(data.external_bytes), 'of external memory'],
     ],
-    timeline(), occupancy(), layerBars(), html('div', {class: 'pair'}, roofline(), losses()), layerTable());
+    hostSteps(), timeline(), occupancy(), layerBars(), html('div', {class: 'pair'}, roofline(), losses()), layerTable());

@@ -2,11 +2,12 @@
 const points = data.points.filter(point => point.error === null);
 const front = points.filter(point => point.pareto).sort((a, b) => a.cost - b.cost);
 const singledOut = points.find(point => point.best || point.nearest);
+const hasHostWork = points.some(point => !point.host_only_converts_ends);
 const marks = point => ['best', 'nearest', 'base'].filter(key => point[key]).join(', ');
 
 const pointTip = point => [
   point.settings.join(' '),
-  `${whole(point.cycles)} cycles, ${point.milliseconds.toFixed(3)} ms`,
+  `${whole(point.cycles)} cycles, ${point.milliseconds.toFixed(3)} ms${point.host_only_converts_ends ? '' : ', without the host\'s work'}`,
   `${whole(point.luts)} LUTs, ${point.dsps} DSPs, ${point.block_rams} block RAMs`,
 ].join('\n');
 
@@ -31,6 +32,7 @@ const pointTable = rows => sortableTable([
   ['Settings', point => point.settings.join(' ')],
   ['Cycles', point => point.cycles, whole],
   ['ms', point => point.milliseconds, ms => ms.toFixed(3)],
+  ...(hasHostWork ? [['Host elements', point => point.host_elements, whole], ['Host MACs', point => point.host_macs, whole]] : []),
   ['LUTs', point => point.luts, whole],
   ['DSPs', point => point.dsps],
   ['Block RAMs', point => point.block_rams],
@@ -39,16 +41,16 @@ const pointTable = rows => sortableTable([
 ], rows);
 
 const failed = data.points.filter(point => point.error !== null);
-const onHost = [...new Set(data.host_operators)].join(', ');
 showPage(
     (data.shortfall ? `None was chosen: ${data.shortfall}. ` : '') +
         `The base is ${data.target.name}, at ${data.target.clock_mhz} MHz. ` +
         (data.models.length > 1 ? 'Cycles and ms are those of all models, one after another. ' : '') +
         'Cost is the largest share of the part\'s LUTs, flip-flops, DSPs or block RAMs, by the resource model.' +
-        (onHost ? ` Accelerator only; on the host: ${onHost}.` : ''),
+        (points.some(point => point.host_steps.length > 0) ? ' Accelerator only.' : '') +
+        (data.host_difference ? ` Note: ${data.host_difference}.` : ''),
     [[whole(data.points.length), 'targets'], [whole(front.length), 'on the front'], [whole(failed.length), 'failed']],
-    plot(),
-    section('Pareto front', 'No other target is both faster and cheaper, unless a row is here only for its mark.',
+    hostSteps(), plot(),
+    section('Pareto front', 'No other target is both faster and cheaper with no more on the host, unless a row is here only for its mark.',
             pointTable(points.filter(point => point.pareto || marks(point)).sort((a, b) => a.cost - b.cost))),
     section('All targets', 'Click a heading to sort.', pointTable(points)),
     failed.length === 0 ? '' : section('Failed', '', sortableTable(

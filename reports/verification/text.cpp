@@ -64,7 +64,7 @@ std::string to_text(const ModelReport& report) {
   const Verification& verification = report.verification;
   const bool has_finished = verification.cycles > 0 || !verification.fault;
   std::string text = input_lines(report.input_files);
-  text += has_finished ? cycle_lines(report.cycles) : target_line(report.cycles.target);
+  text = has_finished ? cycle_lines(text, report.cycles) : text + target_line(report.cycles.target);
   if (has_finished && verification.checks.size() > 1) text += estimate_lines(report);
   for (const EngineCheck& check : verification.checks) {
     const std::string label = fmt::format("On {}", name_of(check.engine));

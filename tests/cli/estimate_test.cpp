@@ -119,8 +119,8 @@ TEST_CASE("every report says when a target does not fit its part", "[cli]") {
 TEST_CASE("a rate counts images, and not batches", "[cli]") {
   const Shell shell;
   write_file(shell / "matrix.csv", "Layer, M, N, K\nprojection, 64, 32, 16\n");
-  for (const auto& [model, batch] : {std::pair<std::string, int>("model.tflite", 1),
-                                     {"model.tflite --shape 4,32,32,1", 4},
+  for (const auto& [model, batch] : {std::pair<std::string, int>("model.tflite --cut-at 18", 1),
+                                     {"model.tflite --cut-at 18 --shape 4,32,32,1", 4},
                                      {"matrix.csv", 1}}) {
     const auto report = nlohmann::json::parse(shell.output_of("estimate --json " + model));
     CHECK(report["inferences_per_second"] == 1000 * batch / report["milliseconds"].get<double>());

@@ -66,7 +66,7 @@ TEST_CASE("explore writes the target that --fit or --max-latency chooses", "[cli
             shell.output_of("estimate model.tflite --json --target best-target.yaml"))["cycles"] ==
         fitted["best"]["cycles"]);
   CHECK_THAT(read_text_file(shell / "best-target.yaml"), contains("part: xc7z020"));
-  CHECK(explore(shell, sweep + "--max-latency 1000 -o t.yaml")["best"]["settings"][0] ==
+  CHECK(explore(shell, sweep + "--cut-at 18 --max-latency 1000 -o t.yaml")["best"]["settings"][0] ==
         "array.rows=4");
 
   for (const auto& [arguments, cause] :
@@ -107,14 +107,15 @@ TEST_CASE("a part without a preset starts from the nearest of its family", "[cli
 
 TEST_CASE("the table shows the chosen point, also where it is not on the front", "[cli]") {
   // Both points have the same cycles and cost, so the front has only the first.
-  const std::string sweep = "explore model.tflite --vary clock_mhz=1,1000 --max-latency 1";
+  const std::string sweep =
+      "explore model.tflite --cut-at 18 --vary clock_mhz=1,1000 --max-latency 1";
   const std::string table = Shell().output_of(sweep);
   CHECK(std::regex_search(table, std::regex(R"(\n +1000 .*<- best\n)")));
 }
 
 TEST_CASE("where no point meets the goal, the table and the report say how near one is", "[cli]") {
   const auto [goal, miss] = GENERATE(table<std::string, std::string>({
-      {"--max-latency 0.0001", "% more"},
+      {"--cut-at 18 --max-latency 0.0001", "% more"},
       {"--fit LFE5U-12F", "the smallest takes 41 DSPs of 28"},
   }));
   const Shell shell;
@@ -136,7 +137,8 @@ TEST_CASE("with several models, cycles and milliseconds are both those of all", 
   // The goal is still for each model by itself.
   const double each = point["model_cycles"][0].get<double>() / 1000;
   shell.output_of(fmt::format(
-      "explore model.tflite model.tflite --vary clock_mhz=1 --max-latency {}", 1.5 * each));
+      "explore model.tflite model.tflite --cut-at 18 --vary clock_mhz=1 --max-latency {}",
+      1.5 * each));
 }
 
 TEST_CASE("the walk-through's commands run", "[cli][rtl]") {

@@ -217,7 +217,8 @@ TEST_CASE("two options cannot name one output file", "[cli]") {
 
 TEST_CASE("explore replaces a target file only when it is asked to", "[cli]") {
   const Shell shell;
-  const std::string explore = "explore model.tflite --vary array=4x4 --max-latency 1000";
+  const std::string explore =
+      "explore model.tflite --cut-at 18 --vary array=4x4 --max-latency 1000";
   write_file(shell / "best-target.yaml", "mine");
   CHECK_THAT(shell.refusal_of(explore), contains("'best-target.yaml' exists"));
   CHECK(read_text_file(shell / "best-target.yaml") == "mine");

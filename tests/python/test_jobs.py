@@ -28,11 +28,20 @@ def test_explore_chooses_a_target_that_compiles_to_its_cycles(tmp_path):
 
 
 def test_explore_keeps_its_points_when_none_meets_the_goal(tmp_path):
-    models = [SHAPES, systolix.Model(SHAPES, cut_at=12)]
+    models = [systolix.Model(SHAPES, cut_at=tensor) for tensor in (18, 12)]
     found = systolix.explore(models, vary={"on_chip_kib": [64, 128]}, max_latency=1e-6)
     assert found["best"] is None
     assert [len(point["model_cycles"]) for point in found["points"]] == [2, 2]
     with pytest.raises(systolix.UserError, match="the fastest takes"):
+        found.save_target(tmp_path / "best.yaml")
+
+
+def test_work_on_the_host_gives_no_rate_and_meets_no_latency(tmp_path):
+    estimate = systolix.estimate(SHAPES, target="tiny")
+    assert estimate["inferences_per_second"] is None
+    assert [step["elements"] for step in estimate["host_steps"]] == [5]
+    found = systolix.explore(SHAPES, target="tiny", vary={"clock_mhz": 100}, max_latency=1000)
+    with pytest.raises(systolix.UserError, match="SOFTMAX"):
         found.save_target(tmp_path / "best.yaml")
 
 
