@@ -18,7 +18,9 @@ add_library(systolix_frontend
   passes/simplify_reshapes.cpp
   synthetic/builder.cpp
   synthetic/layer_list.cpp
+  synthetic/spread.cpp
   synthetic/topology.cpp
+  synthetic/transformer.cpp
   tflite/boundary.cpp
   tflite/decode.cpp
   tflite/decode_arithmetic.cpp

@@ -1,5 +1,6 @@
 #include "frontend/synthetic/builder.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 
@@ -11,43 +12,70 @@
 namespace systolix {
 namespace {
 
-constexpr float kActivationScale = 1.0F / 32;
-constexpr float kWeightDeviation = 73.6F;  // of uniform values from -127 to 127
+constexpr float kInputScale = 1.0F / 32;
+constexpr float kUniformSize = 73.6F;  // of uniform values from -127 to 127
+
+// A long chain of layers must not take a scale to zero or to infinity.
+constexpr float kLeastSize = 1.0F / 64;
+constexpr float kGreatestSize = 64;
+
+bool holds_tokens(const Shape& shape) { return shape.size() == 3; }
+
+// Tokens get the range that they need, since each block of a transformer adds to them. Images and
+// features get at most the input's.
+Spread spread_for(const Shape& shape, float size) {
+  Spread fitted = around_zero(size);
+  if (holds_tokens(shape) || fitted.quantization.scales[0] < kInputScale) return fitted;
+  return {std::min(size, kUniformSize * kInputScale), {{kInputScale}, {0}}};
+}
 
 }  // namespace
 
 TensorId SyntheticBuilder::input(const std::string& name, const Shape& shape) {
-  graph_.inputs.push_back({activations(name, shape), {}});
+  const Spread uniform{kUniformSize * kInputScale, {{kInputScale}, {0}}};
+  graph_.inputs.push_back({activations(name, shape, uniform), {}});
   return graph_.inputs.back().tensor;
 }
 
 TensorId SyntheticBuilder::convolution(const Layer& layer, Window window, Padding padding,
                                        int32_t filters) {
   const Shape output = slide(layer.input, window, padding, filters);
-  const Shape weights{filters, window.height.size, window.width.size, image_shape(layer.input)[3]};
-  return product(layer, OpKind::kConv2d, window, weights, output);
+  const Shape filter{filters, window.height.size, window.width.size, image_shape(layer.input)[3]};
+  return product(layer, OpKind::kConv2d, window, filter, output);
 }
 
 TensorId SyntheticBuilder::depthwise(const Layer& layer, Window window, Padding padding,
                                      int32_t multiplier) {
   const Shape output =
       slide(layer.input, window, padding, int64_t{image_shape(layer.input)[3]} * multiplier);
-  const Shape weights{1, window.height.size, window.width.size, output[3]};
-  return product(layer, OpKind::kDepthwiseConv2d, window, weights, output);
+  const Shape filter{1, window.height.size, window.width.size, output[3]};
+  return product(layer, OpKind::kDepthwiseConv2d, window, filter, output);
 }
 
 TensorId SyntheticBuilder::pool(const Layer& layer, OpKind kind, Window window, Padding padding) {
   const Shape output = slide(layer.input, window, padding, image_shape(layer.input)[3]);
-  return append(layer, kind, {layer.input}, window, output);
+  return append(layer, kind, {}, window, output, spread(layer.input));
 }
 
 TensorId SyntheticBuilder::global_average(const Layer& layer) {
-  const Shape shape = image_shape(layer.input);
-  return append(layer, OpKind::kMean, {layer.input}, Axes{{1, 2}}, {shape[0], shape[3]});
+  if (const Shape input = shape(layer.input); holds_tokens(input)) {
+    // What tells the tokens apart averages out.
+    return append(layer, OpKind::kMean, {}, Axes{{1}}, {input[0], input[2]},
+                  around_zero(spread(layer.input).size / 4));
+  }
+  const Shape image = image_shape(layer.input);
+  return append(layer, OpKind::kMean, {}, Axes{{1, 2}}, {image[0], image[3]}, spread(layer.input));
 }
 
 TensorId SyntheticBuilder::dense(const Layer& layer, int32_t units) {
-  return matrix_product(layer, graph_.tensors[layer.input].shape[0], units);
+  const Shape input = shape(layer.input);
+  return holds_tokens(input) ? token_dense(layer, units) : matrix_product(layer, input[0], units);
+}
+
+TensorId SyntheticBuilder::token_dense(const Layer& layer, int32_t units, float gain) {
+  const Shape input = shape(layer.input);
+  return product(layer, OpKind::kFullyConnected, FullyConnectedOptions{}, {units, input[2]},
+                 {input[0], input[1], units}, gain);
 }
 
 TensorId SyntheticBuilder::matrix_product(const Layer& layer, int32_t rows, int32_t columns) {
@@ -57,8 +85,51 @@ TensorId SyntheticBuilder::matrix_product(const Layer& layer, int32_t rows, int3
 }
 
 TensorId SyntheticBuilder::add(const Layer& layer, TensorId other) {
-  return append(layer, OpKind::kAdd, {layer.input, other}, {},
-                broadcast_shapes(graph_.tensors[layer.input].shape, graph_.tensors[other].shape));
+  const float size = std::hypot(spread(layer.input).size, spread(other).size);
+  return binary(layer, OpKind::kAdd, other, spread_for(shape(layer.input), size));
+}
+
+TensorId SyntheticBuilder::append(const Layer& layer, OpKind kind,
+                                  std::vector<TensorId> other_operands, Options options,
+                                  const Shape& output, Spread spread) {
+  const TensorId result = activations(layer.name, output, std::move(spread));
+  const auto index = static_cast<int32_t>(graph_.operators.size());
+  other_operands.insert(other_operands.begin(), layer.input);
+  graph_.operators.push_back(
+      {kind, std::move(other_operands), {result}, std::move(options), layer.activation, index});
+  return result;
+}
+
+TensorId SyntheticBuilder::binary(const Layer& layer, OpKind kind, TensorId other,
+                                  const Spread& spread) {
+  return append(layer, kind, {other}, {}, broadcast_shapes(shape(layer.input), shape(other)),
+                spread);
+}
+
+TensorId SyntheticBuilder::weights(const std::string& name, const Shape& shape,
+                                   const Quantization& quantization) {
+  check_shape(shape, DataType::kInt8);
+  const int64_t count = element_count(shape);
+  weight_bytes_ += count;
+  require(weight_bytes_ <= kMaxTensorBytes, "brings the weights to more than {} bytes",
+          kMaxTensorBytes);
+  std::vector<int8_t> values(round_up(count, sizeof(uint64_t)));
+  for (size_t at = 0; at < values.size(); at += sizeof(uint64_t)) {
+    const uint64_t bits = random_();
+    std::memcpy(&values[at], &bits, sizeof(bits));
+  }
+  values.resize(count);
+  for (int8_t& value : values) value = std::max<int8_t>(value, -127);
+  return graph_.add_tensor({name, DataType::kInt8, shape, quantization, Bytes(std::move(values))});
+}
+
+TensorId SyntheticBuilder::scalar(float positive) {
+  return graph_.add_tensor(
+      {{}, DataType::kInt8, {}, covering(0, positive), Bytes(std::vector<int8_t>{127})});
+}
+
+Spread SyntheticBuilder::spread(TensorId tensor) const {
+  return {sizes_.at(tensor), graph_.tensors[tensor].quantization};
 }
 
 Graph SyntheticBuilder::finish() && {
@@ -70,7 +141,7 @@ Graph SyntheticBuilder::finish() && {
   return std::move(graph_);
 }
 
-const Shape& SyntheticBuilder::image_shape(TensorId tensor) const {
+Shape SyntheticBuilder::image_shape(TensorId tensor) const {
   const Shape& shape = graph_.tensors[tensor].shape;
   require(shape.size() == 4, "needs an input of [batch, height, width, channels], not {}",
           to_string(shape));
@@ -79,54 +150,34 @@ const Shape& SyntheticBuilder::image_shape(TensorId tensor) const {
 
 Shape SyntheticBuilder::slide(TensorId input, Window& window, Padding padding,
                               int64_t channels) const {
-  const Shape& shape = image_shape(input);
+  const Shape shape = image_shape(input);
   return {shape[0], place_window(window.height, shape[1], padding),
           place_window(window.width, shape[2], padding), checked_extent(channels)};
 }
 
-TensorId SyntheticBuilder::activations(const std::string& name, const Shape& shape) {
+TensorId SyntheticBuilder::activations(const std::string& name, const Shape& shape, Spread spread) {
   check_shape(shape, DataType::kInt8);
-  return graph_.add_tensor({name, DataType::kInt8, shape, {{kActivationScale}, {0}}, std::nullopt});
+  const TensorId id =
+      graph_.add_tensor({name, DataType::kInt8, shape, std::move(spread.quantization), {}});
+  sizes_[id] = std::clamp(spread.size, kLeastSize, kGreatestSize);
+  return id;
 }
 
 TensorId SyntheticBuilder::product(const Layer& layer, OpKind kind, Options options,
-                                   const Shape& weights, const Shape& output) {
-  check_shape(weights, DataType::kInt8);
-  const int64_t count = element_count(weights);
-  weight_bytes_ += count;
-  require(weight_bytes_ <= kMaxTensorBytes, "brings the weights to more than {} bytes",
-          kMaxTensorBytes);
-  std::vector<int8_t> values(round_up(count, sizeof(uint64_t)));
-  for (size_t at = 0; at < values.size(); at += sizeof(uint64_t)) {
-    const uint64_t bits = random_();
-    std::memcpy(&values[at], &bits, sizeof(bits));
-  }
-  values.resize(count);
-  for (int8_t& value : values) value = std::max<int8_t>(value, -127);
+                                   const Shape& filter, const Shape& output, float gain) {
+  check_shape(filter, DataType::kInt8);
+  // He's initialisation: a layer keeps the size of its values, and a ReLU halves their energy.
+  const auto terms = static_cast<float>(element_count(filter)) / static_cast<float>(output.back());
+  const float energy = layer.activation == Activation::kNone ? 1 : 2;
+  const float scale = gain * std::sqrt(energy / terms) / kUniformSize;
+  const TensorId weight_id = weights(layer.name + "/weights", filter, {{scale}, {0}});
+
   std::vector<int32_t> biases(output.back());
   for (int32_t& bias : biases) bias = static_cast<int32_t>(random_() % 2001) - 1000;
-
-  // He's initialisation: a layer keeps the size of its values, and a ReLU halves their energy.
-  const auto terms = static_cast<float>(count) / static_cast<float>(output.back());
-  const float gain = layer.activation == Activation::kNone ? 1 : 2;
-  const float scale = std::sqrt(gain / terms) / kWeightDeviation;
-  const TensorId weight_id = graph_.add_tensor({layer.name + "/weights",
-                                                DataType::kInt8,
-                                                weights,
-                                                {{scale}, {0}},
-                                                Bytes(std::move(values))});
   const TensorId bias_id = graph_.add_tensor(
       {layer.name + "/bias", DataType::kInt32, {output.back()}, {}, Bytes(std::move(biases))});
-  return append(layer, kind, {layer.input, weight_id, bias_id}, std::move(options), output);
-}
-
-TensorId SyntheticBuilder::append(const Layer& layer, OpKind kind, std::vector<TensorId> inputs,
-                                  Options options, const Shape& output) {
-  const TensorId result = activations(layer.name, output);
-  const auto index = static_cast<int32_t>(graph_.operators.size());
-  graph_.operators.push_back(
-      {kind, std::move(inputs), {result}, std::move(options), layer.activation, index});
-  return result;
+  return append(layer, kind, {weight_id, bias_id}, std::move(options), output,
+                spread_for(output, gain * spread(layer.input).size));
 }
 
 }  // namespace systolix

@@ -9,6 +9,7 @@
 #include "core/support/yaml.h"
 #include "frontend/synthetic/builder.h"
 #include "frontend/synthetic/synthetic.h"
+#include "frontend/synthetic/transformer.h"
 
 namespace systolix {
 namespace {
@@ -48,9 +49,11 @@ class Keys {
     return *node;
   }
 
-  int32_t count(std::string_view key, std::optional<int32_t> usual = std::nullopt) {
-    const std::optional<YAML::Node> node = usual ? find(key) : get(key);
-    return node ? count_in(*node, key) : *usual;
+  int32_t count(std::string_view key) { return count_in(get(key), key); }
+
+  std::optional<int32_t> find_count(std::string_view key) {
+    const std::optional<YAML::Node> node = find(key);
+    return node ? std::optional(count_in(*node, key)) : std::nullopt;
   }
 
   // One number for both axes, or [height, width].
@@ -107,7 +110,24 @@ class Reader {
   }
 
  private:
-  enum class Type { kConv, kDepthwise, kDense, kMaxPool, kAveragePool, kGlobalAverage, kAdd };
+  enum class Type {
+    kConv,
+    kDepthwise,
+    kDense,
+    kMaxPool,
+    kAveragePool,
+    kGlobalAverage,
+    kAdd,
+    kTokens,
+    kAttention,
+    kLayerNorm,
+    kSoftmax
+  };
+
+  static bool takes_activation(Type type) {
+    return type == Type::kConv || type == Type::kDepthwise || type == Type::kDense ||
+           type == Type::kMaxPool || type == Type::kAveragePool || type == Type::kAdd;
+  }
 
   template <typename Action>
   static void blaming(const YAML::Node& node, const char* subject, Action action) {
@@ -119,8 +139,10 @@ class Reader {
   }
 
   void read_input(const YAML::Node& node) {
-    if (!node.IsSequence() || (node.size() != 2 && node.size() != 4)) {
-      refuse(node, "input must be [batch, height, width, channels] or [batch, features]");
+    if (!node.IsSequence() || node.size() < 2 || node.size() > 4) {
+      refuse(node,
+             "input must be [batch, height, width, channels], [batch, tokens, width] or [batch, "
+             "features]");
     }
     Shape shape;
     for (const YAML::Node& extent : node) shape.push_back(count_in(extent, "an extent of input"));
@@ -143,16 +165,24 @@ class Reader {
                                                  {"max_pool", Type::kMaxPool},
                                                  {"average_pool", Type::kAveragePool},
                                                  {"global_average_pool", Type::kGlobalAverage},
-                                                 {"add", Type::kAdd}});
+                                                 {"add", Type::kAdd},
+                                                 {"tokens", Type::kTokens},
+                                                 {"attention", Type::kAttention},
+                                                 {"layer_norm", Type::kLayerNorm},
+                                                 {"softmax", Type::kSoftmax}});
     const std::optional<YAML::Node> name = keys.find("name");
     const std::optional<YAML::Node> from = keys.find("from");
     SyntheticBuilder::Layer layer{name ? name->Scalar() : "", from ? tensor_named(*from) : last_};
-    if (type != Type::kGlobalAverage) {
-      layer.activation = keys.choice<Activation>("activation", {{"none", Activation::kNone},
-                                                                {"relu", Activation::kRelu},
-                                                                {"relu6", Activation::kRelu6}});
+    std::optional<Activation> fused = Activation::kNone;  // TFLite cannot fuse GELU
+    if (takes_activation(type)) {
+      fused = keys.choice<std::optional<Activation>>("activation", {{"none", Activation::kNone},
+                                                                    {"relu", Activation::kRelu},
+                                                                    {"relu6", Activation::kRelu6},
+                                                                    {"gelu", std::nullopt}});
     }
+    layer.activation = fused.value_or(Activation::kNone);
     last_ = add_layer(type, layer, keys);
+    if (!fused) last_ = add_gelu(builder_, layer.part("gelu", last_));
     keys.finish();
     if (name && !named_.emplace(layer.name, last_).second) {
       refuse(*name, "the name '{}' is taken", layer.name);
@@ -163,6 +193,13 @@ class Reader {
     if (type == Type::kDense) return builder_.dense(layer, keys.count("units"));
     if (type == Type::kGlobalAverage) return builder_.global_average(layer);
     if (type == Type::kAdd) return builder_.add(layer, tensor_named(keys.get("with")));
+    if (type == Type::kTokens) return add_tokens(builder_, layer);
+    if (type == Type::kLayerNorm) return add_layer_norm(builder_, layer);
+    if (type == Type::kSoftmax) return add_softmax(builder_, layer);
+    if (type == Type::kAttention) {
+      const int32_t heads = keys.count("heads");
+      return add_attention(builder_, layer, heads, keys.find_count("head_size"));
+    }
 
     const bool pools = type == Type::kMaxPool || type == Type::kAveragePool;
     constexpr Keys::Pair kOnes{1, 1};
@@ -174,7 +211,8 @@ class Reader {
         keys.choice<Padding>("padding", {{"same", Padding::kSame}, {"valid", Padding::kValid}});
     if (type == Type::kConv)
       return builder_.convolution(layer, window, padding, keys.count("filters"));
-    if (!pools) return builder_.depthwise(layer, window, padding, keys.count("multiplier", 1));
+    if (!pools)
+      return builder_.depthwise(layer, window, padding, keys.find_count("multiplier").value_or(1));
     return builder_.pool(layer,
                          type == Type::kMaxPool ? OpKind::kMaxPool2d : OpKind::kAveragePool2d,
                          window, padding);

@@ -7,6 +7,7 @@
 #include "core/support/text.h"
 #include "runtime/reference.h"
 #include "tests/support/test.h"
+#include "verify/random/graph.h"
 
 namespace systolix {
 namespace {
@@ -34,6 +35,29 @@ std::string list_error(const std::string& layers) {
       error_of([&] { read_layer_list("input: [1, 8, 8, 3]\nlayers:\n" + layers, "l.yaml"); });
   CHECK(error.code() == "bad-layer-list");
   return error.what();
+}
+
+std::string operators_of(const Graph& graph) {
+  std::string names;
+  for (const Operator& op : graph.operators) names.append(name_of(op.kind)).append(" ");
+  return names;
+}
+
+// Every result of some size has many values, and few of them are cut off.
+void check_well_spread(const std::string& list) {
+  const Graph graph = read_layer_list(list, "");
+  run_reference(graph, random_inputs(graph, 1),
+                [&](const Operator& op, TensorId id, const Value& value) {
+                  const std::span<const int8_t> elements = value.bytes.as<int8_t>();
+                  if (elements.size() < 32) return;
+                  CAPTURE(op.origin, name_of(op.kind));
+                  const auto saturated = std::ranges::count_if(elements, [&](int8_t x) {
+                    return (x == -128 || x == 127) && x != graph.tensors[id].zero_point();
+                  });
+                  CHECK(saturated <= std::ssize(elements) / 10);
+                  CHECK(std::set(elements.begin(), elements.end()).size() >=
+                        (elements.size() < 1000 ? 5 : 32));
+                });
 }
 
 // As a spreadsheet or a person might save the file again.
@@ -73,6 +97,68 @@ TEST_CASE("a layer list's branches are outputs, and its windows may be oblong", 
   REQUIRE(graph.outputs.size() == 2);
   CHECK(graph.tensors[graph.outputs[0].tensor].shape == Shape{2, 5, 5, 8});
   CHECK(graph.tensors[graph.outputs[1].tensor].shape == Shape{2, 5});
+}
+
+TEST_CASE("attention and layer norm have the converter's operators", "[frontend]") {
+  const auto graph_of = [](const std::string& layer) {
+    return read_layer_list("input: [2, 10, 12]\nlayers: [" + layer + "]", "");
+  };
+  const Graph attention = graph_of("{type: attention, heads: 3, head_size: 5}");
+  CHECK(
+      operators_of(attention) ==
+      "FULLY_CONNECTED RESHAPE TRANSPOSE FULLY_CONNECTED RESHAPE TRANSPOSE BATCH_MATMUL MUL "
+      "SOFTMAX FULLY_CONNECTED RESHAPE TRANSPOSE BATCH_MATMUL TRANSPOSE RESHAPE FULLY_CONNECTED ");
+  CHECK(attention.output(attention.operators[6]).shape == Shape{2, 3, 10, 10});
+  CHECK(mac_count(attention, attention.operators[6]) == 2 * 3 * 10 * 10 * 5);
+  CHECK(attention.output(attention.operators.back()).shape == Shape{2, 10, 12});
+
+  const Graph shared_width = graph_of("{type: attention, heads: 3}");
+  CHECK(shared_width.output(shared_width.operators[2]).shape == Shape{2, 3, 10, 4});
+  CHECK(operators_of(graph_of("{type: layer_norm}")) ==
+        "MEAN SQUARED_DIFFERENCE MEAN ADD RSQRT MUL SUB MUL ADD ");
+  const Graph mlp = graph_of("{type: dense, units: 7, activation: gelu}");
+  CHECK(operators_of(mlp) == "FULLY_CONNECTED GELU ");
+  CHECK(mlp.output(mlp.operators[1]).shape == Shape{2, 10, 7});
+}
+
+TEST_CASE("a transformer's values stay well spread, however deep it is", "[frontend]") {
+  check_well_spread(read_text_file(SYSTOLIX_SOURCE_DIR "/examples/transformer.yaml"));
+
+  constexpr std::string_view kNormBefore = R"(
+- {{type: layer_norm}}
+- {{type: attention, heads: 4}}
+- {{type: add, with: x{0}, name: a{0}}}
+- {{type: layer_norm}}
+- {{type: dense, units: 128, activation: gelu}}
+- {{type: dense, units: 64}}
+- {{type: add, with: a{0}, name: x{1}}})";
+  constexpr std::string_view kNormAfter = R"(
+- {{type: attention, heads: 4}}
+- {{type: add, with: x{0}}}
+- {{type: layer_norm, name: a{0}}}
+- {{type: dense, units: 128, activation: gelu}}
+- {{type: dense, units: 64}}
+- {{type: add, with: a{0}}}
+- {{type: layer_norm, name: x{1}}})";
+  for (const std::string_view block : {kNormBefore, kNormAfter}) {
+    CAPTURE(block);
+    std::string list = "input: [1, 98, 40]\nlayers:\n- {type: dense, units: 64, name: x0}";
+    for (int i = 0; i < 12; ++i) list += fmt::format(fmt::runtime(block), i, i + 1);
+    check_well_spread(list);
+  }
+}
+
+TEST_CASE("a mistake in a transformer's layer says what to change", "[frontend]") {
+  CHECK_THAT(list_error("- {type: attention, heads: 1}"), contains("put {type: tokens} before it"));
+  const auto error = [](const std::string& layer) {
+    return list_error("- {type: tokens}\n- {type: " + layer + "}");
+  };
+  CHECK_THAT(error("attention"), contains(":4: the key 'heads' is missing"));
+  CHECK_THAT(error("attention, heads: 2"), contains("2 heads do not divide the width of 3"));
+  CHECK_THAT(error("attention, heads: 1, head_size: 0"), contains("head_size is '0'"));
+  CHECK_THAT(error("attention, heads: 99999, head_size: 99999"), contains("the limit is"));
+  CHECK_THAT(error("layer_norm, activation: relu"), contains("unknown key 'activation'"));
+  CHECK_THAT(error("tokens"), contains("needs an input of [batch, height, width, channels]"));
 }
 
 TEST_CASE("a mistake in a layer list names its line", "[frontend]") {

@@ -68,8 +68,14 @@ def layer_lists() -> Iterator[bytes]:
         "max_pool, kernel: 2}, {type: average_pool, kernel: 2, stride: 1, from: input",
         "add, with: input, activation: relu",
         "global_average_pool}, {type: dense, units: 3",
+        "tokens}, {type: attention, heads: 3}, {type: global_average_pool}, {type: softmax",
     ):
         yield f"input: [1, 6, 5, 3]\nlayers: [{{type: {layer}}}]\n".encode()
+    for layer in (
+        "attention, heads: 2, head_size: 3}, {type: add, with: input",
+        "layer_norm, name: a}, {type: dense, units: 5, activation: gelu",
+    ):
+        yield f"input: [2, 5, 4]\nlayers: [{{type: {layer}}}]\n".encode()
 
 
 def topologies() -> Iterator[bytes]:
