@@ -6,7 +6,9 @@ add_library(systolix_verify
   random/builder.cpp
   random/elementwise.cpp
   random/graph.cpp
+  random/matmuls.cpp
   random/moves.cpp
+  random/rows.cpp
   random/target.cpp
   random/windows.cpp
   rows.cpp

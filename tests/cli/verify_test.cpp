@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "core/ir/graph_format.h"
+#include "core/ir/graph_text.h"
 #include "core/support/file.h"
 #include "core/support/process.h"
 #include "tests/cli/shell.h"
@@ -129,10 +130,26 @@ TEST_CASE("random graphs on random hardware equal the reference", "[random]") {
 }
 
 TEST_CASE("a rolling buffer whose writers are rows apart moves nothing unwritten", "[random]") {
-  CHECK(json_of(Shell(),
-                "verify --random 1 --seed 6114 --engine isa --target tiny --set array.columns=16 "
+  const Shell shell;
+  write_file(shell / "g.sxg", serialize_graph(parse_graph(R"(
+tensor id=0 shape=1,45,22,68 scales=0.025 zero_points=82
+tensor id=1 shape=1,45,22,68 scales=0.13 zero_points=-128
+tensor id=2 shape=2,3,3,68 scales=0.03 zero_points=0 constant
+tensor id=3 type=int32 shape=2 constant values=14685,21483
+tensor id=4 shape=1,45,22,2 scales=0.13 zero_points=-128
+tensor id=5 shape=1,45,22,70 scales=0.13 zero_points=-128
+tensor id=6 shape=1,42,19,70 scales=0.13 zero_points=-128
+input tensor=0
+PRELU inputs=0,0 outputs=1
+CONV_2D inputs=1,2,3 outputs=4 kernel=3,3 padding=1,1
+CONCATENATION inputs=1,4 outputs=5 axis=3
+AVERAGE_POOL_2D inputs=5 outputs=6 kernel=4,4
+output tensor=6
+)")));
+  CHECK(json_of(shell,
+                "verify g.sxg --engine isa --target tiny --set array.columns=16 "
                 "--set on_chip_kib=64 --set max_burst=64 --set pack_dsp=true "
-                "--set memory.bytes_per_cycle=29 --set memory.latency_cycles=64")["passed"] == 1);
+                "--set memory.bytes_per_cycle=29 --set memory.latency_cycles=64")["match"] == true);
 }
 
 TEST_CASE("random graphs on the RTL equal the reference and the estimate", "[random][rtl]") {

@@ -46,26 +46,38 @@ TensorId partner(Builder& builder, TensorId first) {
                         : builder.constant(model.type, shape, quantization);
 }
 
-void add_binary(Builder& builder, OpKind kind, TensorId a, TensorId b) {
-  Dice& dice = builder.dice();
-  if (kind != kPrelu && dice.one_in(2)) std::swap(a, b);
+}  // namespace
+
+TensorId add_scalar(Builder& builder, DataType type, float positive) {
+  const Range range = range_of(type);
+  return builder.constant({{},
+                           type,
+                           {},
+                           {{positive / 255}, {range.min}},
+                           Bytes(std::vector{static_cast<uint8_t>(range.max)})});
+}
+
+TensorId add_arithmetic(Builder& builder, OpKind kind, TensorId a, TensorId b,
+                        Activation activation) {
   const Tensor left = builder.tensor(a);
   const Tensor right = builder.tensor(b);
   const Shape shape = broadcast_shapes(left.shape, right.shape);
-  if (kind == kMaximum || kind == kMinimum) {
-    builder.add_alike(operation(kind, {a, b}), shape);
-    return;
-  }
+  const Operator op = operation(kind, {a, b}, {}, activation);
+  if (kind == kMaximum || kind == kMinimum) return builder.add_alike(op, shape);
   const float larger = std::max(left.scale(), right.scale());
   const float step = kind == kMul                 ? 256 * left.scale() * right.scale()
                      : kind == kSquaredDifference ? 512 * larger * larger
                                                   : 4 * larger;
-  const bool fuses = kind == kAdd || kind == kSub || kind == kMul;
-  const Activation activation = fuses ? any_activation(dice) : Activation::kNone;
-  builder.add_fitted(operation(kind, {a, b}, {}, activation), shape, left.type, step);
+  return builder.add_fitted(op, shape, left.type, step);
 }
 
-// For the kernels that write in one format.
+void add_binary(Builder& builder, OpKind kind, TensorId a, TensorId b) {
+  Dice& dice = builder.dice();
+  if (kind != kPrelu && dice.one_in(2)) std::swap(a, b);
+  const bool fuses = kind == kAdd || kind == kSub || kind == kMul;
+  add_arithmetic(builder, kind, a, b, fuses ? any_activation(dice) : Activation::kNone);
+}
+
 TensorId add_fixed(Builder& builder, Operator op, float scale, int zero_above_least) {
   Tensor result = builder.tensor(op.inputs[0]);
   result.quantization = {{scale}, {range_of(result.type).min + zero_above_least}};
@@ -88,8 +100,6 @@ TensorId add_reduction(Builder& builder, OpKind kind, TensorId data,
   const int64_t terms = kind == kSum ? input.elements() / element_count(shape) : 1;
   return builder.add_fitted(op, shape, input.type, 2 * input.scale() * static_cast<float>(terms));
 }
-
-}  // namespace
 
 Activation any_activation(Dice& dice) {
   constexpr Activation kNone = Activation::kNone;
@@ -187,27 +197,17 @@ void make_reduction(Builder& builder) {
   add_reduction(builder, kind, data, axes, dice.one_in(2));
 }
 
+// An island of floats. One of NEG becomes a table, and the other stays on every target's host.
 void make_host_step(Builder& builder) {
   const TensorId data = builder.pick();
   const Tensor input = builder.tensor(data);
-  switch (builder.dice().below(4)) {
-    case 0:
-      add_fixed(builder, operation(kSoftmax, {data}, SoftmaxOptions()), 1.0F / 256, 0);
-      break;
-    case 1:
-      add_fixed(builder, operation(kL2Normalization, {data}), 1.0F / 128, 128);
-      break;
-    case 2:
-      builder.add(operation(kArgMax, {data}, Axis{input.rank() - 1}),
-                  {{{}, DataType::kInt32, {input.shape.begin(), input.shape.end() - 1}, {}, {}}});
-      break;
-    default:  // an island of floats, which becomes a table unless something else reads it
-      const Tensor real{{}, DataType::kFloat32, input.shape, {}, {}};
-      const TensorId island = builder.add(operation(kDequantize, {data}), {real})[0];
-      const TensorId negated = builder.add(operation(kNeg, {island}), {real})[0];
-      builder.add_fitted(operation(kQuantize, {negated}), input.shape, input.type,
-                         3 * input.scale());
-  }
+  const Tensor real{{}, DataType::kFloat32, input.shape, {}, {}};
+  const TensorId island = builder.add(operation(kDequantize, {data}), {real})[0];
+  const Operator op = builder.dice().one_in(4) ? operation(kNeg, {island})
+                                               : operation(kLocalResponseNormalization, {island},
+                                                           ResponseNormOptions{2, 1, 0.1F, 0.5F});
+  const TensorId result = builder.add(op, {real})[0];
+  builder.add_fitted(operation(kQuantize, {result}), input.shape, input.type, 3 * input.scale());
 }
 
 }  // namespace systolix::random_graphs

@@ -19,10 +19,14 @@ struct Recipe {
 
 constexpr Recipe kRecipes[] = {
     {make_convolution, 24},
+    {make_computed_convolution, 6},
     {make_depthwise, 14},
     {make_transposed_convolution, 7},
     {make_fully_connected, 6},
+    {make_computed_fully_connected, 4},
     {make_matmul, 3},
+    {make_computed_matmul, 10},
+    {make_attention, 6},
     {make_pool, 9},
     {make_resize, 6},
     {make_lookup, 10},
@@ -31,6 +35,12 @@ constexpr Recipe kRecipes[] = {
     {make_gate, 2},
     {make_add_n, 1},
     {make_reduction, 5},
+    {make_softmax, 12},
+    {make_log_softmax, 2},
+    {make_l2_normalization, 2},
+    {make_arg_extreme, 7},
+    {make_row_arithmetic, 10},
+    {make_layer_norm, 3},
     {make_host_step, 3},
     {make_reshape, 2},
     {make_concatenation, 4},
@@ -86,7 +96,13 @@ Graph random_graph(uint32_t seed) {
 
   const auto makers = random_graphs::urn();
   const size_t wanted = dice.one_in(8) ? dice.between(10, 24) : dice.between(1, 9);
-  while (builder.operator_count() < wanted) builder.attempt(dice.of(makers));
+  // A long pattern, such as attention, must not crowd the other makers out.
+  constexpr size_t kMostOfOneMaker = 3;
+  for (size_t counted = 0; counted < wanted;) {
+    const size_t before = builder.operator_count();
+    builder.attempt(dice.of(makers));
+    counted += std::min(builder.operator_count() - before, kMostOfOneMaker);
+  }
   Graph graph = std::move(builder).finish();
   try {
     verify(graph);

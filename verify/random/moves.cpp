@@ -153,13 +153,40 @@ void make_pad(Builder& builder) {
   if (is_spatial && dice.one_in(2)) dice.of({make_convolution, make_depthwise, make_pool})(builder);
 }
 
-void make_transpose(Builder& builder) {
-  const TensorId data = builder.pick();
-  const Shape shape = builder.shape(data);
+TensorId add_transpose(Builder& builder, TensorId data, const std::vector<int32_t>& order) {
+  return builder.add_alike(operation(kTranspose, {data}, Axes{order}),
+                           permuted(builder.shape(data), order));
+}
+
+TensorId computed(Builder& builder, DataType type, const Shape& shape) {
+  Dice& dice = builder.dice();
+  const auto wanted = static_cast<int>(element_count(shape));
+  std::vector<TensorId> sources = builder.operands();
+  std::erase_if(sources, [&](TensorId id) {
+    return builder.tensor(id).type != type || builder.tensor(id).elements() < wanted;
+  });
+  if (!sources.empty() && dice.one_in(2)) {
+    const TensorId source = dice.of(sources);
+    const auto elements = static_cast<int>(builder.tensor(source).elements());
+    const TensorId flat = builder.add_alike(operation(kReshape, {source}), {elements});
+    const SliceOptions run{{dice.between(0, elements - wanted)}, {1}, {wanted}};
+    const TensorId part = builder.add_alike(operation(kSlice, {flat}, run), {wanted});
+    return builder.add_alike(operation(kReshape, {part}), shape);
+  }
+  const Quantization quantization = builder.any_quantization(type);
+  if (!dice.one_in(3)) return builder.input(type, shape, quantization);
   std::vector<int32_t> order(shape.size());
   std::iota(order.begin(), order.end(), 0);
+  std::swap(order[dice.below(order.size() - 1)], order.back());  // which undoes itself
+  return add_transpose(builder, builder.input(type, permuted(shape, order), quantization), order);
+}
+
+void make_transpose(Builder& builder) {
+  const TensorId data = builder.pick();
+  std::vector<int32_t> order(builder.shape(data).size());
+  std::iota(order.begin(), order.end(), 0);
   builder.dice().shuffle(order);
-  builder.add_alike(operation(kTranspose, {data}, Axes{order}), permuted(shape, order));
+  add_transpose(builder, data, order);
 }
 
 void make_reverse(Builder& builder) {

@@ -1,6 +1,7 @@
-// Makers of products, pools and resizes.
+// Makers of convolutions, FULLY_CONNECTED, pools and resizes.
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/ir/quantized.h"
 #include "core/support/arithmetic.h"
@@ -54,57 +55,96 @@ std::pair<Sweep, Sweep> any_sweeps(Builder& builder, const Shape& image, bool is
   return {sweep(dice, height, image[1], padding), sweep(dice, width, image[2], padding)};
 }
 
-int any_channels(Builder& builder) {
+// Each value lies within `reach` of the zero point.
+TensorId constant_weights(Builder& builder, OpKind kind, DataType type, const Shape& shape,
+                          int reach) {
   Dice& dice = builder.dice();
-  if (builder.is_extreme()) return dice.between(200, 5000);
-  return dice.one_in(3) ? 4 * dice.any_size(32) : dice.any_size(100);
+  const int channel_axis = kind == OpKind::kDepthwiseConv2d ? 3 : 0;
+  const int channels = shape[channel_axis];
+  const float scale = builder.any_scale();
+  Quantization quantization{{scale}, {type == DataType::kInt8 ? 0 : dice.between(96, 160)}};
+  if (type == DataType::kInt8 && channels > 1 && !dice.one_in(4)) {
+    quantization.axis = channel_axis;
+    quantization.zero_points.resize(channels);
+    quantization.scales.resize(channels);
+    for (float& each : quantization.scales) each = scale * dice.of({0.5F, 0.7F, 1.0F, 1.9F});
+  }
+  const Range range = range_of(type);
+  const int zero = quantization.zero_points[0];
+  std::vector<uint8_t> weights(element_count(shape));
+  for (uint8_t& weight : weights) {
+    weight = dice.between(range.clamp(zero - reach), range.clamp(zero + reach));
+  }
+  return builder.constant({{}, type, shape, quantization, Bytes(std::move(weights))});
+}
+
+TensorId computed_weights(Builder& builder, OpKind kind, DataType type, const Shape& shape) {
+  const TensorId id = computed(builder, type, shape);
+  Tensor weights = builder.tensor(id);
+  if (kind != OpKind::kConv2d || type != DataType::kInt8 || weights.zero_point() == 0) return id;
+  weights.quantization = {{2 * weights.scale()}, {0}};  // TFLite's kernel takes no zero point
+  return builder.add(operation(OpKind::kQuantize, {id}), {weights})[0];
 }
 
 // Adds weights of `shape`, biases, and the operator. Its channels are the last axis of `output`.
-TensorId add_product(Builder& builder, Operator op, const Shape& shape, const Shape& output) {
+TensorId add_product(Builder& builder, Operator op, const Shape& shape, const Shape& output,
+                     Weights source) {
   Dice& dice = builder.dice();
   const Tensor input = builder.tensor(op.inputs[0]);
   const int channels = output.back();
   const int64_t terms = element_count(shape) / channels;
   builder.afford(element_count(output) * terms);
 
-  const float scale = builder.any_scale();
-  Quantization quantization{{scale}, {input.type == DataType::kInt8 ? 0 : dice.between(96, 160)}};
-  if (input.type == DataType::kInt8 && channels > 1 && !dice.one_in(4)) {
-    quantization.axis = op.kind == OpKind::kDepthwiseConv2d ? 3 : 0;
-    quantization.zero_points.resize(channels);
-    quantization.scales.resize(channels);
-    for (float& each : quantization.scales) each = scale * dice.of({0.5F, 0.7F, 1.0F, 1.9F});
-  }
   // Small weights make large multipliers, with which rounding matters most.
-  const int reach = dice.of({2, 16, 255, 255, 255});
-  const Range range = range_of(input.type);
-  const int zero = quantization.zero_points[0];
-  std::vector<uint8_t> weights(element_count(shape));
-  for (uint8_t& weight : weights) {
-    weight = dice.between(range.clamp(zero - reach), range.clamp(zero + reach));
-  }
+  const bool is_computed = source == Weights::kComputed;
+  const int reach = is_computed ? 255 : dice.of({2, 16, 255, 255, 255});
+  const TensorId weights = is_computed
+                               ? computed_weights(builder, op.kind, input.type, shape)
+                               : constant_weights(builder, op.kind, input.type, shape, reach);
   const auto typical_sum = static_cast<int>(48 * std::min(reach, 128) * std::sqrt(terms));
-  std::vector<int32_t> biases(channels);
-  for (int32_t& bias : biases) bias = dice.between(-typical_sum, typical_sum);
+  std::vector<int32_t> biases(channels);  // zeros are what a model without biases is given
+  if (!is_computed || dice.one_in(2)) {
+    for (int32_t& bias : biases) bias = dice.between(-typical_sum, typical_sum);
+  }
 
-  op.inputs.push_back(
-      builder.constant({{}, input.type, shape, quantization, Bytes(std::move(weights))}));
+  op.inputs.push_back(weights);
   op.inputs.push_back(builder.integers({channels}, std::move(biases)));
   op.activation = any_activation(dice);
-  const float step = input.scale() * scale * static_cast<float>(typical_sum) / 8;
+  const float step =
+      input.scale() * builder.tensor(weights).scale() * static_cast<float>(typical_sum) / 8;
   return builder.add_fitted(std::move(op), output, input.type, step);
+}
+
+TensorId add_fully_connected(Builder& builder, TensorId data, int depth, const Shape& output,
+                             Weights source) {
+  const FullyConnectedOptions options{builder.dice().of({Rounding::kDouble, Rounding::kLitert})};
+  return add_product(builder, operation(OpKind::kFullyConnected, {data}, options),
+                     {output.back(), depth}, output, source);
+}
+
+void add_any_fully_connected(Builder& builder, Weights source) {
+  Dice& dice = builder.dice();
+  const TensorId data = builder.pick();
+  Shape output = builder.shape(data);
+  int depth = output.back();
+  if (dice.one_in(2)) {
+    const auto elements = static_cast<int>(element_count(output));
+    depth = dice.one_in(2) ? elements : dice.divisor_of(elements);
+    output = {elements / depth, depth};
+  }
+  output.back() = any_channels(builder);
+  add_fully_connected(builder, data, depth, output, source);
 }
 
 TensorId add_convolution(Builder& builder, OpKind kind, TensorId image,
                          const std::pair<Sweep, Sweep>& sweeps, int channels,
-                         int convolution_groups = 1) {
+                         int convolution_groups = 1, Weights source = Weights::kConstant) {
   const auto& [height, width] = sweeps;
   const Shape input = builder.shape(image);
   Shape weights{channels, height.axis.size, width.axis.size, input[3] / convolution_groups};
   if (kind == OpKind::kDepthwiseConv2d) weights = {1, weights[1], weights[2], channels};
   return add_product(builder, operation(kind, {image}, Window{height.axis, width.axis}), weights,
-                     {input[0], height.positions, width.positions, channels});
+                     {input[0], height.positions, width.positions, channels}, source);
 }
 
 Sweep transposed_sweep(Builder& builder, int extent) {
@@ -118,6 +158,18 @@ Sweep transposed_sweep(Builder& builder, int extent) {
 }
 
 }  // namespace
+
+int any_channels(Builder& builder) {
+  Dice& dice = builder.dice();
+  if (builder.is_extreme()) return dice.between(200, 5000);
+  return dice.one_in(3) ? 4 * dice.any_size(32) : dice.any_size(100);
+}
+
+TensorId project_rows(Builder& builder, TensorId data, int channels) {
+  Shape output = builder.shape(data);
+  const int depth = std::exchange(output.back(), channels);
+  return add_fully_connected(builder, data, depth, output, Weights::kConstant);
+}
 
 TensorId convolve_in_place(Builder& builder, TensorId image, int channels) {
   Dice& dice = builder.dice();
@@ -139,6 +191,19 @@ void make_convolution(Builder& builder) {
                   convolution_groups);
 }
 
+void make_computed_convolution(Builder& builder) {
+  Dice& dice = builder.dice();
+  const TensorId image = builder.pick_image();
+  const Shape input = builder.shape(image);
+  const int convolution_groups = dice.one_in(8) ? dice.divisor_of(input[3]) : 1;
+  const auto channels = static_cast<int>(round_up(any_channels(builder), convolution_groups));
+  // Some exporters spell a matrix product as a 1x1 convolution.
+  const auto sweeps = dice.one_in(3) ? std::pair{Sweep{{}, input[1]}, Sweep{{}, input[2]}}
+                                     : any_sweeps(builder, input, false);
+  add_convolution(builder, OpKind::kConv2d, image, sweeps, channels, convolution_groups,
+                  Weights::kComputed);
+}
+
 void make_depthwise(Builder& builder) {
   const TensorId image = builder.pick_image();
   const Shape input = builder.shape(image);
@@ -157,48 +222,11 @@ void make_transposed_convolution(Builder& builder) {
 }
 
 void make_fully_connected(Builder& builder) {
-  Dice& dice = builder.dice();
-  const TensorId data = builder.pick();
-  Shape output = builder.shape(data);
-  int depth = output.back();
-  if (dice.one_in(2)) {
-    const auto elements = static_cast<int>(element_count(output));
-    depth = dice.one_in(2) ? elements : dice.divisor_of(elements);
-    output = {elements / depth, depth};
-  }
-  output.back() = any_channels(builder);
-  const FullyConnectedOptions options{dice.of({Rounding::kDouble, Rounding::kLitert})};
-  add_product(builder, operation(OpKind::kFullyConnected, {data}, options), {output.back(), depth},
-              output);
+  add_any_fully_connected(builder, Weights::kConstant);
 }
 
-void make_matmul(Builder& builder) {
-  Dice& dice = builder.dice();
-  const TensorId data = builder.pick();
-  const Tensor first = builder.tensor(data);
-  need(first.rank() >= 2);
-  const MatMulOptions options{dice.one_in(3), dice.one_in(3)};
-  const bool is_left = !dice.one_in(3);
-  const bool depth_is_last = is_left ? !options.transpose_left : options.transpose_right;
-  const int depth = first.shape.end()[depth_is_last ? -1 : -2];
-  const int kept = first.shape.end()[depth_is_last ? -2 : -1];
-  const int added = any_channels(builder);
-
-  Shape output = first.shape;
-  output.end()[-2] = is_left ? kept : added;
-  output.end()[-1] = is_left ? added : kept;
-  builder.afford(element_count(output) * depth);
-  Shape other(first.shape.begin(), dice.one_in(2) ? first.shape.begin() : first.shape.end() - 2);
-  const bool other_depth_is_last = is_left ? options.transpose_right : !options.transpose_left;
-  other.push_back(other_depth_is_last ? added : depth);
-  other.push_back(other_depth_is_last ? depth : added);
-
-  const Quantization quantization = builder.any_quantization(first.type);
-  std::vector inputs{data, dice.one_in(6) ? builder.input(first.type, other, quantization)
-                                          : builder.constant(first.type, other, quantization)};
-  if (!is_left) std::swap(inputs[0], inputs[1]);
-  const float step = first.scale() * quantization.scales[0] * 128 * static_cast<float>(depth);
-  builder.add_fitted(operation(OpKind::kBatchMatMul, inputs, options), output, first.type, step);
+void make_computed_fully_connected(Builder& builder) {
+  add_any_fully_connected(builder, Weights::kComputed);
 }
 
 void make_pool(Builder& builder) {
