@@ -59,7 +59,9 @@ std::vector<Variation> usual_range(const TargetChoice& base, bool is_for_a_part)
       range.back().values.push_back(std::to_string(bits));
     }
   }
-  if (is_for_a_part && is_free("pack_dsp")) range.push_back({"pack_dsp", {"false", "true"}});
+  for (const char* flag : {"pack_dsp", "wide_lanes"}) {
+    if (is_for_a_part && is_free(flag)) range.push_back({flag, {"false", "true"}});
+  }
   return range;
 }
 

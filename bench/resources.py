@@ -18,7 +18,16 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 TABLE = ROOT / "bench/resources.csv"
-KEYS = ["part", "array.rows", "array.columns", "on_chip_kib", "axi_bits", "pack_dsp", "banks"]
+KEYS = [
+    "part",
+    "array.rows",
+    "array.columns",
+    "on_chip_kib",
+    "axi_bits",
+    "pack_dsp",
+    "wide_lanes",
+    "banks",
+]
 FIGURES = ["luts", "flip_flops", "dsps", "block_rams"]
 
 # Counted from the RTL, since small arrays cannot tell a cell's cost from a column's. A cell has an
@@ -40,7 +49,8 @@ def terms(row: Row) -> list[float]:
     bus = int(row["axi_bits"]) // 8
     rotators = sum(size * math.log2(size) for size in (rows, columns, bus, bus))
     banks = int(row["banks_in_use"]) * max(rows, columns, bus)
-    return [1, rows * columns, columns, rotators + banks]
+    wide_lanes = columns if row["wide_lanes"] == "true" else 0
+    return [1, rows * columns, columns, rotators + banks, wide_lanes]
 
 
 def fit(rows: list[Row], figure: str) -> str:
@@ -84,7 +94,7 @@ def main() -> None:
         layers = str(ROOT / "examples/layers.yaml")
         model = systolix(row, "explore", layers, f"--vary=banks={row['banks']}")["points"][0]
         errors = [f"{name} {model[name] / float(row[name]) - 1:+6.1%}" for name in FIGURES]
-        print(f"{row['use']:6}{' '.join(row[key] for key in KEYS):36}", *errors, sep="  ")
+        print(f"{row['use']:6}{' '.join(row[key] for key in KEYS):42}", *errors, sep="  ")
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ Json target_json(const Target& target) {
           {"clock_mhz", target.clock_mhz},
           {"part", target.part},
           {"scratchpad_bytes", hardware.scratchpad_bytes},
+          {"wide_lanes", hardware.wide_lanes},
           {"identity", hardware.identity()}};
 }
 

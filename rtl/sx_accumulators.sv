@@ -128,14 +128,24 @@ module sx_accumulators
       .data_o(write_index)
   );
 
+  // In cycle FACTOR: what a multiply, a square or a distance takes of the accumulator.
+  function automatic scalar_t factor(scalar_t start, logic signed [8:0] operand);
+    return start - (distance_q[FACTOR] ? scalar_t'(operand) << DISTANCE_SHIFT : '0);
+  endfunction
+
+  // In cycle MULTIPLY: whether the operand of a maximum or a minimum replaces the accumulator.
+  function automatic logic wins(logic signed [8:0] operand, logic signed [8:0] start);
+    return !keeps_q[MULTIPLY] || (operand > start) != minimum_q[MULTIPLY];
+  endfunction
+
   for (genvar c = 0; c < COLUMNS; c++) begin : g_lane
     logic signed [31:0] bias_shadow_q, bias_q, stored, written_q;
     logic signed [31:0] start_q, start, late_start_q, base_q, product, value_q;
     logic [$clog2(GATHER_ENTRIES)-1:0] entry_q;
     logic signed [8:0] operand_q;
     logic signed [15:0] left_q;
-    scalar_t factor, right_q;
-    logic multiplies, wins, takes_product_q;
+    scalar_t right_q;
+    logic multiplies, takes_product_q;
 
     sx_ram #(
         .BYTES(4),
@@ -151,11 +161,7 @@ module sx_accumulators
     );
 
     assign start = start_q + addends_i[c];
-    assign factor = scalar_t'(start) -
-        (distance_q[FACTOR] ? scalar_t'(operand_q) << DISTANCE_SHIFT : '0);
     assign multiplies = !from_array_q[MULTIPLY];
-    assign wins = !keeps_q[MULTIPLY] ||
-        (signed'(left_q[8:0]) > signed'(late_start_q[8:0])) != minimum_q[MULTIPLY];
     assign values_o[c] = value_q;
 
     always_ff @(posedge clk_i) begin
@@ -174,14 +180,18 @@ module sx_accumulators
       // Cycle FACTOR.
       late_start_q <= start;
       if (!from_array_q[FACTOR]) begin
-        left_q <= squares_q[FACTOR] ? 16'(factor) :
+        left_q <= squares_q[FACTOR] ? 16'(factor(scalar_t'(start), operand_q)) :
             transposes_q[FACTOR] ? 16'(signed'(transposed_i[c])) : 16'(operand_q);
-        right_q <= replaces_q[FACTOR] ? factor : factor_scalar_q;
+        right_q <= replaces_q[FACTOR] ? factor(scalar_t'(start), operand_q) : factor_scalar_q;
       end
 
       // Cycle MULTIPLY.
-      base_q <= replaces_q[MULTIPLY] || (compares_q[MULTIPLY] && wins) ? '0 : late_start_q;
-      if (multiplies) takes_product_q <= !compares_q[MULTIPLY] || wins;
+      base_q <= late_start_q;
+      if (multiplies) begin
+        takes_product_q <= !compares_q[MULTIPLY] || wins(left_q[8:0], late_start_q[8:0]);
+        if (replaces_q[MULTIPLY]) base_q <= '0;
+        if (compares_q[MULTIPLY] && wins(left_q[8:0], late_start_q[8:0])) base_q <= '0;
+      end
 
       // Cycle ADD.
       value_q <= base_q + (from_array_q[ADD] ? sums_i[c] : takes_product_q ? product : 32'sd0);

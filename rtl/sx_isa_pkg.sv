@@ -88,7 +88,8 @@ package sx_isa_pkg;
   typedef enum logic [2:0] {
     TOTAL_NONE = 3'd0,  // Results go to the scratchpad.
     TOTAL_SUM = 3'd1,  // Their sum goes to a register. It saturates to 32 bits.
-    TOTAL_MAXIMUM = 3'd2  // The greatest goes to a register.
+    TOTAL_MAXIMUM = 3'd2,  // The greatest goes to a register.
+    TOTAL_SUM_OF_BYTES = 3'd3  // Like `sum`, but of the results after their zero point and clamp.
   } total_e;
 
   typedef enum logic [2:0] {

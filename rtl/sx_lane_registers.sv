@@ -147,13 +147,12 @@ module sx_lane_registers
   register_index_t total_index_q, write_index;
   logic totals;
   logic [COLUMNS-1:0] write_lanes;
-  words_t held_q, written;
+  words_t written;
 
   assign totals = valid_q[TOTAL] && steps_q[TOTAL].fields.total != TOTAL_NONE;
 
   always_ff @(posedge clk_i) begin
     total_index_q <= steps_q[TOTAL-1].fields.total_register + steps_q[TOTAL-1].offset;
-    if (totals) held_q <= registers[total_index_q];
     if (write_lanes != '0) begin
       for (int c = 0; c < COLUMNS; c++) if (write_lanes[c]) registers[write_index][c] <= written[c];
     end
@@ -168,7 +167,7 @@ module sx_lane_registers
       .step_i(steps_q[TOTAL]),
       .index_i(total_index_q),
       .scaled_i,
-      .held_i(held_q),
+      .held_i(registers[total_index_q]),
       .write_lanes_o(write_lanes),
       .write_index_o(write_index),
       .totals_o(written)

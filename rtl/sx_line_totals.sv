@@ -2,7 +2,9 @@
 //
 //     cycle 0  saturate each lane's result to 32 bits
 //     cycle 1  combine it with the lane's total so far
-//     cycle 2  after a line's last step, write the totals
+//     cycle 2  after a line's last step, saturate the totals and write them
+//
+// A sum that has left 32 bits takes no more results. That keeps saturating out of the adder's loop.
 //
 // If the registers are spread, the lanes' totals go through a tree instead. It halves their number
 // in each cycle, and takes one more to saturate. Then only the line's own lane is written.
@@ -21,8 +23,7 @@ module sx_line_totals
     // verilator lint_on UNUSEDSIGNAL
     input  register_index_t                     index_i,
     input  scaled_t                             scaled_i     [COLUMNS],
-    // Cycle 1: what the register holds.
-    input  logic            [COLUMNS-1:0][31:0] held_i,
+    input  logic            [COLUMNS-1:0][31:0] held_i,                  // by that register
     // The write.
     output logic            [COLUMNS-1:0]       write_lanes_o,
     output register_index_t                     write_index_o,
@@ -38,7 +39,7 @@ module sx_line_totals
   end
 
   typedef logic signed [31:0] word_t;
-  typedef logic signed [31+LEVELS:0] node_t;  // holds the sum of all lanes
+  typedef logic signed [$bits(scaled_t)+LEVELS-1:0] node_t;  // holds the sum of all lanes
 
   localparam word_t LEAST = 32'h8000_0000, GREATEST = 32'h7fff_ffff;
 
@@ -66,7 +67,7 @@ module sx_line_totals
 
   tag_t tags_q[COMBINE:SATURATE];
   logic [SATURATE:COMBINE] spreads_q;  // the step ends a total that goes through the tree
-  logic valid_q, begins_q, ends_directly_q, is_maximum, is_spread, tree_writes_q;
+  logic valid_q, begins_q, ends_directly_q, is_maximum, is_spread, lanes_write_q;
 
   assign is_maximum = step_i.fields.total == TOTAL_MAXIMUM;
   assign is_spread  = step_i.fields.register_map == REGISTER_MAP_SPREAD;
@@ -90,18 +91,17 @@ module sx_line_totals
     begins_q <= step_i.begins_total;
     tags_q[COMBINE] <= '{is_maximum: is_maximum, index: index_i, lane: step_i.lane[LEVELS-1:0]};
     for (int n = TREE; n <= SATURATE; n++) tags_q[n] <= tags_q[n-1];
-    tree_writes_q <= spreads_q[SATURATE];
+    lanes_write_q <= ends_directly_q;
     write_index_o <= spreads_q[SATURATE] ? tags_q[SATURATE].index : tags_q[COMBINE].index;
   end
 
   // The lanes.
-  logic [COLUMNS-1:0][31:0] terms_q, totals_q;
-  logic [COLUMNS-1:0] continues_q;
+  logic [COLUMNS-1:0][31:0] terms_q, starts_q;
+  logic [COLUMNS-1:0][$bits(scaled_t)-1:0] totals_q;
 
-  function automatic word_t next_total(int lane);
-    word_t start = continues_q[lane] ? held_i[lane] : neutral(tags_q[COMBINE].is_maximum);
-    word_t so_far = begins_q ? start : totals_q[lane];
-    return saturated(
+  function automatic scaled_t next_total(int lane);
+    word_t so_far = begins_q ? starts_q[lane] : totals_q[lane][31:0];
+    return scaled_t'(
         combined(tags_q[COMBINE].is_maximum, node_t'(so_far), node_t'(word_t'(terms_q[lane])))
     );
   endfunction
@@ -111,10 +111,15 @@ module sx_line_totals
       for (int c = 0; c < COLUMNS; c++) begin
         terms_q[c] <= c <= int'(step_i.last_lane) ?
             saturated(node_t'(scaled_i[c])) : neutral(is_maximum);
-        continues_q[c] <= step_i.fields.continues_total && (!is_spread || int'(step_i.lane) == c);
+        starts_q[c] <= step_i.fields.continues_total && (!is_spread || int'(step_i.lane) == c) ?
+            held_i[c] : neutral(is_maximum);
       end
     end
-    if (valid_q) for (int c = 0; c < COLUMNS; c++) totals_q[c] <= next_total(c);
+    if (valid_q) begin
+      for (int c = 0; c < COLUMNS; c++) begin
+        if (begins_q || totals_q[c][32] == totals_q[c][31]) totals_q[c] <= next_total(c);
+      end
+    end
   end
 
   // The tree.
@@ -127,8 +132,8 @@ module sx_line_totals
       node_t left, right, node_q;
 
       if (level == 0) begin : g_of_lanes
-        assign left  = node_t'(word_t'(totals_q[2*n]));
-        assign right = node_t'(word_t'(totals_q[2*n+1]));
+        assign left  = node_t'(scaled_t'(totals_q[2*n]));
+        assign right = node_t'(scaled_t'(totals_q[2*n+1]));
       end else begin : g_of_nodes
         assign left  = g_level[level-1].g_node[2*n].node_q;
         assign right = g_level[level-1].g_node[2*n+1].node_q;
@@ -144,7 +149,12 @@ module sx_line_totals
     if (spreads_q[SATURATE]) tree_total_q <= saturated(g_level[LEVELS-1].g_node[0].node_q);
   end
 
-  assign totals_o = tree_writes_q ? {COLUMNS{tree_total_q}} : totals_q;
+  always_comb begin
+    totals_o = {COLUMNS{tree_total_q}};
+    if (lanes_write_q) begin
+      for (int c = 0; c < COLUMNS; c++) totals_o[c] = saturated(node_t'(scaled_t'(totals_q[c])));
+    end
+  end
 
 `ifndef SYNTHESIS
   // synthesis translate_off

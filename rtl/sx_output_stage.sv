@@ -70,8 +70,8 @@ module sx_output_stage
     };
   end
 
-  function automatic logic [7:0] clamp(logic signed [9:0] value, logic signed [7:0] lowest,
-                                       logic signed [7:0] highest);
+  function automatic logic signed [7:0] clamp(logic signed [9:0] value);
+    logic signed [7:0] lowest = steps_q[CLAMP].lowest, highest = steps_q[CLAMP].highest;
     if (value > 10'(highest)) return highest;
     if (value < 10'(lowest)) return lowest;
     return value[7:0];
@@ -90,8 +90,14 @@ module sx_output_stage
     logic signed [31:0] value_q, multiplier_q;
     shift_t pass_shift_d, pass_shift_q, shift_q;
     logic signed [9:0] scaled;
+    scaled_t word;
     logic [7:0] clamped_q, direct_q;
     logic [3:0][7:0] entries;
+
+    always_comb begin
+      scaled_o[c] = word;
+      if (steps_q[CLAMP].totals_bytes) scaled_o[c] = scaled_t'(clamp(scaled));
+    end
 
     // A multiplier from a register is a fraction of 31 bits, unless the pass has shifts.
     always_comb begin
@@ -110,10 +116,7 @@ module sx_output_stage
         value_q <= values_i[c];
         shift_q <= saturated_sum(pass_shift_d, shifts_i[c]);
       end
-      if (valid_q[CLAMP]) begin
-        clamped_q <= clamp(scaled, steps_q[CLAMP].lowest, steps_q[CLAMP].highest) ^
-            {steps_q[CLAMP].is_unsigned, 7'b0};
-      end
+      if (valid_q[CLAMP]) clamped_q <= clamp(scaled) ^ {steps_q[CLAMP].is_unsigned, 7'b0};
       if (valid_q[LOOK_UP]) direct_q <= clamped_q;
       if (valid_q[CHOOSE]) begin
         data_o[8*c+:8] <= steps_q[CHOOSE].lookup ? entries[direct_q[1:0]] : direct_q;
@@ -131,7 +134,7 @@ module sx_output_stage
         .rounding_i(steps_q[SCALE].rounding),
         .zero_i(steps_q[CLAMP-1].zero),
         .result_o(scaled),
-        .word_o(scaled_o[c])
+        .word_o(word)
     );
 
     sx_ram #(

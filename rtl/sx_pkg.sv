@@ -180,6 +180,7 @@ package sx_pkg;
     logic lookup;
     logic register_multiplies;
     logic totals;  // and so writes nothing to the scratchpad
+    logic totals_bytes;
     address_t destination;
     lane_t last_lane;
   } output_step_t;

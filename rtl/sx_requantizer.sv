@@ -139,10 +139,12 @@ module sx_requantizer
   logic [WINDOW-1:0] window_q;
   logic [FINE_STAGES-1:0] shift_5_q;
   logic negative_5_q, negative_6_q, coarse_overflow_5_q, coarse_overflow_6_q, fine_overflow_q;
-  logic overflows, overflows_byte;
 
-  assign overflows = coarse_overflow_6_q || fine_overflow_q;
-  assign overflows_byte = overflows || (window_q ^ {WINDOW{negative_6_q}}) >> BYTE_WINDOW != '0;
+  // Whether the result needs more than the lowest `bits` of the window.
+  function automatic logic overflows(int bits);
+    return coarse_overflow_6_q || fine_overflow_q ||
+        (window_q ^ {WINDOW{negative_6_q}}) >> bits != '0;
+  endfunction
 
   always_ff @(posedge clk_i) begin
     if (valid_i[4]) begin
@@ -159,9 +161,9 @@ module sx_requantizer
     end
     if (valid_i[6]) begin
       result_o <= {{2{negative_6_q}}, window_q[BYTE_WINDOW-1:1]} + 10'(zero_i) + 10'(window_q[0]);
-      if (overflows_byte) result_o[9:8] <= {negative_6_q, !negative_6_q};
+      if (overflows(BYTE_WINDOW)) result_o[9:8] <= {negative_6_q, !negative_6_q};
       word_o <= scaled_t'(signed'({negative_6_q, window_q[WINDOW-1:1]})) + scaled_t'(window_q[0]);
-      if (overflows) word_o[32:31] <= {negative_6_q, !negative_6_q};
+      if (overflows(WINDOW)) word_o[32:31] <= {negative_6_q, !negative_6_q};
     end
   end
 endmodule

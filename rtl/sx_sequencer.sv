@@ -65,7 +65,7 @@ module sx_sequencer
       if (instruction_i.reserved != '0) illegal_o = 1'b1;
       if (!WIDE_LANES && (instruction_i.uses_registers || instruction_i.own_tile)) illegal_o = 1'b1;
       if (uses_registers && register_use.register_map > REGISTER_MAP_PASS) illegal_o = 1'b1;
-      if (uses_registers && register_use.total > TOTAL_MAXIMUM) illegal_o = 1'b1;
+      if (uses_registers && register_use.total > TOTAL_SUM_OF_BYTES) illegal_o = 1'b1;
       if (instruction_i.init > INIT_BIAS || instruction_i.scale > SCALE_PER_GROUP) illegal_o = 1'b1;
       if (instruction_i.groups == '0) illegal_o = 1'b1;
       if (instruction_i.taps_y == '0 || instruction_i.taps_x == '0) illegal_o = 1'b1;

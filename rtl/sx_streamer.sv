@@ -269,6 +269,7 @@ module sx_streamer
         lookup: instruction_q.lookup,
         register_multiplies: register_use_q.register_multiplies,
         totals: register_use_q.total != TOTAL_NONE,
+        totals_bytes: register_use_q.total == TOTAL_SUM_OF_BYTES,
         destination: output_row_q + output_column_q,
         last_lane: last_lane
     };

@@ -40,15 +40,30 @@ module sx_wide_lanes
   localparam int TO_OPERANDS = AT_OPERANDS - STREAMER_READ_LATENCY;
   localparam int TO_REGISTERS = AT_ACCUMULATORS - REGISTER_LEAD - STREAMER_READ_LATENCY;
 
-  sx_register_interlock #(
-      .COLUMNS(COLUMNS)
-  ) u_interlock (
-      .clk_i,
-      .rst_i,
-      .delays_i(step_i.flags.delays_registers),
-      .is_spread_i(step_i.registers.fields.register_map == REGISTER_MAP_SPREAD),
-      .busy_o(registers_busy_o)
-  );
+  // No pass may start to use the registers while a total is on its way to them. The latency counts
+  // from a pass's start. Its step comes STREAMER_READ_LATENCY cycles after that, this counter takes
+  // a cycle to load, and the sequencer one to see registers_busy_o fall.
+  localparam int WAIT = REGISTER_LATENCY - STREAMER_READ_LATENCY - 2;
+  localparam int SPREAD_WAIT = WAIT + $clog2(COLUMNS) + 1;
+
+  typedef logic [$clog2(SPREAD_WAIT+1)-1:0] wait_t;
+
+  wait_t wait_d, wait_q;
+
+  assign registers_busy_o = step_i.flags.delays_registers || wait_q != '0;
+
+  always_comb begin
+    wait_d = wait_q - wait_t'(wait_q != '0);
+    if (step_i.flags.delays_registers) begin
+      wait_d = step_i.registers.fields.register_map == REGISTER_MAP_SPREAD ?
+          wait_t'(SPREAD_WAIT) : wait_t'(WAIT);
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) wait_q <= '0;
+    else wait_q <= wait_d;
+  end
 
   logic transposes;
   logic [$clog2(SQUARE)-1:0] pixel;

@@ -8,6 +8,7 @@ add_library(systolix_scheduler
   layers/lane_code.cpp
   layers/lane_functions.cpp
   layers/matrix_product.cpp
+  layers/pixelwise.cpp
   layers/pool.cpp
   layers/resize.cpp
   layers/row_block.cpp
@@ -17,6 +18,7 @@ add_library(systolix_scheduler
   lowering/builder.cpp
   lowering/elide_copies.cpp
   lowering/fuse_lookups.cpp
+  lowering/fuse_sums.cpp
   lowering/gather_rows.cpp
   lowering/keep_outputs_on_chip.cpp
   lowering/linear_sum.cpp

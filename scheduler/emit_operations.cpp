@@ -129,8 +129,10 @@ class Emitter {
         sources.push_back(fetch(position, operand, layer.input_box(operand, chunk)));
       }
       sink_.set_sources(sources);
-      for (const Nest& nest : layer.nests(chunk, sources, destination, target_))
-        sink_.compute(nest, layer);
+      for (const Nest& nest : layer.nests(chunk, sources, destination, target_)) {
+        if (!nest.is_setup || last_layer_ != &layer) sink_.compute(nest, layer);
+      }
+      last_layer_ = &layer;
     });
     sink_.end_chunk(layer, destination);
     if (plan.slots[result].storage == Storage::kStaged) {
@@ -143,7 +145,8 @@ class Emitter {
   const SegmentPlan& segment_;
   const Target& target_;
   OperationSink& sink_;
-  std::optional<LookupTable> table_;  // that the hardware holds
+  std::optional<LookupTable> table_;   // that the hardware holds
+  const Layer* last_layer_ = nullptr;  // to use the accumulators
   const CascadePlan* cascade_ = nullptr;
   size_t stripe_ = 0;
   std::vector<std::vector<SlotUse>> slot_uses_;  // by layer and operand

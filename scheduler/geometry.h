@@ -69,6 +69,12 @@ struct View {
   bool operator==(const View&) const = default;
 };
 
+inline bool is_dense(const View& view) {
+  return std::ranges::all_of(kAxes, [&](int axis) {
+    return view.extent[axis] == 1 || view.stride[axis] == dense_strides(view.extent)[axis];
+  });
+}
+
 // The offsets from `first` on that the loops over an image reach, gaps included.
 constexpr Interval reach_of(int64_t first, const Extent& extent, const Extent& stride) {
   Interval bytes{first, first + 1};

@@ -57,7 +57,7 @@ constexpr Ratio kLongestWholeRow{1, 8};
 
 // Rows that fill at most this share of a vector are transposed, so that each lane has its own. That
 // costs two more steps a vector, and its reciprocals come in shorter runs.
-constexpr Ratio kLongestTransposedRow{7, 16};
+constexpr Ratio kLongestTransposedRow{9, 16};
 
 // Attention's scores are made for all heads at once while they take at most the first share of the
 // scratchpad. Otherwise they are made for as many heads as fit the second, and for one at least.
@@ -70,6 +70,12 @@ constexpr Ratio kScoresAtOnce{1, 8};
 // A copy stays if removing it would leave a layer with runs of bytes shorter than this share of the
 // lanes. That layer would lose more cycles than the copy takes.
 constexpr Ratio kShortestRunAfterElision{1, 2};
+
+// The lanes sum a pixel's channels as they make them only if there are at least the first share of
+// the lanes, since a step then takes one pixel at most. And a whole pixel of each input must be on
+// chip twice, so it may take at most the second share of the scratchpad.
+constexpr Ratio kFewestSummedChannels{1, 2};
+constexpr Ratio kMostSummedChannels{1, 16};
 
 // A permutation of fewer bytes is not worth loading the array for.
 constexpr int64_t kLeastPermutedBytes = 128;

@@ -330,6 +330,7 @@ Cost cost_of(const Nest& nest, const Target& target) {
       if (y > 0 && x > 0) cost += block_cost(nest, {y, x}, target) * (lines * columns);
     }
   }
+  if (nest.is_setup) cost.setup_cycles = cost.cycles;
   return cost;
 }
 

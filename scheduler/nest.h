@@ -165,7 +165,10 @@ struct Nest {
   int64_t lanes = 1;
   int64_t tail_lanes = 1;
   bool tail_on_x = false;
-  std::optional<RegisterUse> registers;
+  std::optional<RegisterUse> registers{};
+  // It fills the accumulators for every chunk of its layer, so a chunk that directly follows
+  // another can do without it.
+  bool is_setup = false;
 
   bool has_total() const { return registers && registers->total != isa::Total::kNone; }
 
@@ -187,13 +190,17 @@ inline int64_t drain_cycles(const Hardware& hardware) {
 struct Cost {
   int64_t cycles = 0;  // of the compute engine, if it never waits for a token
   int64_t weight_bytes = 0;
+  int64_t setup_cycles = 0;  // which are among the cycles
 
   Cost& operator+=(const Cost& more) {
     cycles += more.cycles;
     weight_bytes += more.weight_bytes;
+    setup_cycles += more.setup_cycles;
     return *this;
   }
-  Cost operator*(int64_t times) const { return {cycles * times, weight_bytes * times}; }
+  Cost operator*(int64_t times) const {
+    return {cycles * times, weight_bytes * times, setup_cycles * times};
+  }
 };
 
 Cost cost_of(const Nest& nest, const Target& target);

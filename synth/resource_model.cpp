@@ -78,17 +78,18 @@ std::vector<Ram> rams_of(const Hardware& h) {
 }
 
 // Logic is a weighted sum of these.
-using Terms = std::array<double, 4>;
+using Terms = std::array<double, 5>;
 
 Terms terms_of(const Hardware& h) {
   const auto rotator = [](int bytes) {
     return bytes * std::countr_zero(static_cast<unsigned>(bytes));
   };
   const int rotators = rotator(h.rows) + rotator(h.columns) + 2 * rotator(h.bus_bytes);
-  return {1,                                                       // control
-          static_cast<double>(h.rows * h.columns),                 // the array
-          static_cast<double>(h.columns),                          // accumulators and output stage
-          static_cast<double>(rotators + h.banks() * h.width())};  // the scratchpad's multiplexers
+  return {1,                                                      // control
+          static_cast<double>(h.rows * h.columns),                // the array
+          static_cast<double>(h.columns),                         // accumulators and output stage
+          static_cast<double>(rotators + h.banks() * h.width()),  // the scratchpad's multiplexers
+          static_cast<double>(h.wide_lanes ? h.columns : 0)};
 }
 
 struct Weights {
@@ -97,8 +98,8 @@ struct Weights {
 };
 
 // As bench/resources.py fits them.
-constexpr Weights kEcp5Weights{{4168, 26, 579.2, 22.36}, {4931, 60, 899.3, 7.416}};
-constexpr Weights kAmdWeights{{2812, 26, 273.5, 19.46}, {3619, 60, 363.4, 7.126}};
+constexpr Weights kEcp5Weights{{4168, 26, 579.2, 22.36, 2200}, {4931, 60, 899.3, 7.416, 690}};
+constexpr Weights kAmdWeights{{2812, 26, 273.5, 19.46, 1000}, {3619, 60, 363.4, 7.126, 690}};
 
 int64_t weigh(const Terms& terms, const Terms& weights) {
   return std::llround(std::inner_product(terms.begin(), terms.end(), weights.begin(), 0.0));

@@ -5,3 +5,4 @@ axi_bits: 64
 memory: {bytes_per_cycle: 8, latency_cycles: 32}
 clock_mhz: 100
 part: LFE5U-85F
+wide_lanes: false  # they would double its LUTs

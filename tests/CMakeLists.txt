@@ -15,6 +15,7 @@ add_executable(systolix_tests
   backend/public_models_test.cpp
   backend/stages_test.cpp
   backend/synchronizer_test.cpp
+  backend/wide_lanes_test.cpp
   cli/commands_test.cpp
   cli/example_test.cpp
   cli/export_test.cpp
@@ -25,6 +26,7 @@ add_executable(systolix_tests
   cli/lost_work_test.cpp
   cli/run_test.cpp
   cli/shell.cpp
+  cli/stored_programs_test.cpp
   cli/verify_test.cpp
   core/file_test.cpp
   core/graph_format_test.cpp
@@ -52,6 +54,7 @@ add_executable(systolix_tests
   runtime/reference_test.cpp
   runtime/runner_test.cpp
   scheduler/cost_model_test.cpp
+  scheduler/lane_functions_test.cpp
   scheduler/linear_sum_test.cpp
   scheduler/passes_test.cpp
   scheduler/planning_test.cpp
@@ -65,6 +68,8 @@ add_executable(systolix_tests
   sim/random_instructions_test.cpp
   sim/rtl_device_test.cpp
   sim/session_test.cpp
+  sim/wide_instructions_test.cpp
+  support/by_hand.cpp
   support/engines.cpp
   support/fixtures.cpp
   support/hand_program.cpp

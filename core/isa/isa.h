@@ -157,9 +157,10 @@ enum class Total : uint8_t {
   kNone,  // Results go to the scratchpad.
   kSum,  // Their sum goes to a register. It saturates to 32 bits.
   kMaximum,  // The greatest goes to a register.
+  kSumOfBytes,  // Like `sum`, but of the results after their zero point and clamp.
 };
-constexpr std::array<std::string_view, 3> value_names(Total) {
-  return {"none", "sum", "maximum"};
+constexpr std::array<std::string_view, 4> value_names(Total) {
+  return {"none", "sum", "maximum", "sum_of_bytes"};
 }
 constexpr std::string_view name_of(Total value) {
   return value_names(value).at(static_cast<size_t>(value));
@@ -426,7 +427,7 @@ struct Compute {
     visit(Field<357, 1, 0, 1, Present::kWithFlag>{"register_shifts"}, self.register_shifts...);
     visit(Field<358, 6, 0, 63, Present::kWithFlag>{"shift_register"}, self.shift_register...);
     visit(Field<364, 6, 0, 63, Present::kWithFlag>{"origin_register"}, self.origin_register...);
-    visit(Field<370, 3, 0, 2, Present::kWithFlag>{"total"}, self.total...);
+    visit(Field<370, 3, 0, 3, Present::kWithFlag>{"total"}, self.total...);
     visit(Field<373, 6, 0, 63, Present::kWithFlag>{"total_register"}, self.total_register...);
     visit(Field<379, 1, 0, 1, Present::kWithFlag>{"continues_total"}, self.continues_total...);
   }

@@ -98,6 +98,7 @@ enums:
       none: Results go to the scratchpad.
       sum: Their sum goes to a register. It saturates to 32 bits.
       maximum: The greatest goes to a register.
+      sum_of_bytes: "Like `sum`, but of the results after their zero point and clamp."
   fault:
     bits: 3
     values:

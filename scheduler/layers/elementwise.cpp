@@ -6,8 +6,7 @@
 #include "core/support/error.h"
 #include "kernels/merge_loops.h"
 #include "scheduler/heuristics.h"
-#include "scheduler/layers/lane_code.h"
-#include "scheduler/layers/row_block.h"
+#include "scheduler/layers/pixelwise.h"
 #include "scheduler/layers/transposition.h"
 
 namespace systolix {
@@ -65,20 +64,6 @@ std::vector<Nest> with_sums_reused(const Nest& nest, const Hardware& hardware) {
   return nests;
 }
 
-// Without its addresses.
-Sweep sweep_of(const Term& term) {
-  Sweep sweep;
-  sweep.op = term.op;
-  sweep.is_unsigned = term.encoding.is_unsigned;
-  sweep.zero = term.encoding.zero;
-  sweep.scalar = term.scalar;
-  if (term.operand == Term::kNoOperand) {
-    sweep.has_window = true;  // an empty one
-    sweep.pad = term.constant;
-  }
-  return sweep;
-}
-
 // If the destination's innermost loop and another one swap places in the source of a copy.
 std::optional<Transposition> as_transposition(std::vector<Loop> loops, int64_t source) {
   const auto columns =
@@ -94,44 +79,37 @@ std::optional<Transposition> as_transposition(std::vector<Loop> loops, int64_t s
   return Transposition{source, at(2), at(0), at(1)};
 }
 
-// Puts the term's value for each of the block's pixels in the lane registers, from 0 on.
-void add_pixel_values(const Term& term, const RowBlock& block, const Hardware& hardware,
-                      std::vector<Nest>& nests) {
-  const RowBlock::Lines& pixels = block.input(term.operand);
-  const Scaling scaling = term.pixel_scaling.value();
-  Nest& nest = nests.emplace_back();
-  Sweep& sweep = nest.sweeps.emplace_back(sweep_of(term));
-  sweep.source = pixels.address;
-  if (pixels.stride == 1) {
-    // Neighbouring pixels lie in neighbouring lanes, just where a spread register wants them.
-    nest.count_y = block.registers();
-    nest.lanes = nest.tail_lanes = sweep.y.stride = hardware.columns;
-    nest.registers = {.total = isa::Total::kSum};
-  } else {
-    nest.count_y = block.count();
-    sweep.y.stride = pixels.stride;
-    nest.registers = {.map = block.map(), .total = isa::Total::kSum};
-  }
-  if (scaling != Scaling{}) set_scaling(nest, {std::abs(scaling.multiplier), scaling.shift});
-  if (scaling.multiplier >= 0) return;
-  LaneCode(nests, block.registers(), hardware).set({}, value_of({}).times(-1));
-}
-
 }  // namespace
 
-bool Elementwise::fits_views() const {
+Sweep sweep_of(const Term& term) {
+  Sweep sweep;
+  sweep.op = term.op;
+  sweep.is_unsigned = term.encoding.is_unsigned;
+  sweep.zero = term.encoding.zero;
+  sweep.scalar = term.scalar;
+  if (term.operand == Term::kNoOperand) {
+    sweep.has_window = true;  // an empty one
+    sweep.pad = term.constant;
+  }
+  return sweep;
+}
+
+bool terms_fit(const std::vector<Term>& terms, const std::vector<View>& inputs,
+               const Extent& extent) {
   const auto broadcasts = [&](const View& input) {
-    return std::ranges::equal(input.extent, output.extent,
+    return std::ranges::equal(input.extent, extent,
                               [](int64_t in, int64_t out) { return in == out || in == 1; });
   };
   const auto has_operand = [&](const Term& term) {
     if (term.operand < Term::kNoOperand || term.operand >= std::ssize(inputs)) return false;
-    return !term.pixel_scaling || (&term == &terms_.front() && terms_.size() > 1 &&
+    return !term.pixel_scaling || (&term == &terms.front() && terms.size() > 1 &&
                                    term.operand >= 0 && inputs[term.operand].extent[kC] == 1);
   };
-  return !terms_.empty() && inputs.size() <= kMostInputs &&
-         std::ranges::all_of(inputs, broadcasts) && std::ranges::all_of(terms_, has_operand);
+  return !terms.empty() && inputs.size() <= kMostInputs &&
+         std::ranges::all_of(inputs, broadcasts) && std::ranges::all_of(terms, has_operand);
 }
+
+bool Elementwise::fits_views() const { return terms_fit(terms_, inputs, output.extent); }
 
 bool Elementwise::is_copy() const {
   const Term& term = terms_.front();
@@ -152,38 +130,13 @@ Span Elementwise::input_span(size_t operand, int axis, Span outputs, Span /*tap_
   return inputs[operand].extent[axis] == 1 ? Span{0, 1} : outputs;
 }
 
-std::vector<Nest> Elementwise::nests_by_pixel(const Nest& bare, std::span<const Placed> sources,
-                                              const Placed& destination,
-                                              const Hardware& hardware) const {
-  const int64_t channels = destination.box[kC].count;
-  int64_t most = lines_in(isa::kLaneRegisters, kC, hardware);
-  if (terms_.size() > 2) {  // then the block's sums wait in the accumulators between sweeps
-    most = std::clamp<int64_t>(hardware.accumulator_depth / ceil_div(channels, hardware.columns), 1,
-                               most);
-  }
-  std::vector<Nest> nests;
-  for_each_row_block(kC, most, sources, destination, hardware, [&](const RowBlock& block) {
-    add_pixel_values(terms_.front(), block, hardware, nests);
-    Nest& nest = nests.emplace_back(bare);
-    block.shape(nest, channels);
-    nest.registers = {.map = block.map(), .addend = isa::Addend::kValue};
-    for (const Term& term : std::span(terms_).subspan(1)) {
-      Sweep& sweep = nest.sweeps.emplace_back(sweep_of(term));
-      if (term.operand == Term::kNoOperand) continue;
-      sweep.source = block.input(term.operand).address;
-      sweep.y.stride = block.input(term.operand).stride;
-      sweep.x.stride = nest.lanes;
-    }
-  });
-  return nests;
-}
-
 std::vector<Nest> Elementwise::nests(const Chunk& chunk, std::span<const Placed> sources,
                                      const Placed& destination, const Target& target) const {
   SYSTOLIX_CHECK(sources.size() <= kMostInputs);
   const Hardware& hardware = target.hardware;
   Nest nest = start_nest(chunk, destination, hardware);
-  if (terms_.front().pixel_scaling) return nests_by_pixel(nest, sources, destination, hardware);
+  if (terms_.front().pixel_scaling)
+    return nests_by_pixel(terms_, nest, sources, destination, hardware);
 
   std::vector<Loop> loops;
   for (const int axis : kAxes) {

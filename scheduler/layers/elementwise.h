@@ -23,6 +23,13 @@ struct Term {
   std::optional<Scaling> pixel_scaling{};
 };
 
+// Without its addresses.
+Sweep sweep_of(const Term& term);
+
+// Whether the terms can make results of this extent from these inputs.
+bool terms_fit(const std::vector<Term>& terms, const std::vector<View>& inputs,
+               const Extent& extent);
+
 class Elementwise final : public Layer {
  public:
   explicit Elementwise(std::vector<Term> terms) : terms_(std::move(terms)) {}
@@ -37,9 +44,6 @@ class Elementwise final : public Layer {
                           const Placed& destination, const Target& target) const override;
 
  private:
-  std::vector<Nest> nests_by_pixel(const Nest& bare, std::span<const Placed> sources,
-                                   const Placed& destination, const Hardware& hardware) const;
-
   std::vector<Term> terms_;
 };
 

@@ -71,6 +71,7 @@ class ChunkWriter {
   void hold(const RowBlock& block, int64_t table) {
     if (std::exchange(held_, table) == table) return;
     nests_.push_back(fill_accumulators(block.input(kTables).address + table, isa::kGatherEntries));
+    nests_.back().is_setup = layer_.kind() == Kind::kSoftmax;  // which has just one table
   }
 
   void load(const RowBlock& block, Register result, size_t operand) {

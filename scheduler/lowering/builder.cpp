@@ -22,10 +22,7 @@ using ViewSink = std::function<void(std::vector<View>)>;
 // their buffers and offsets. No more loops are merged than must be: an NHWC tensor then keeps its
 // rows, so that its layer can run in stripes with its neighbours.
 void for_each_image(std::vector<Loop> loops, std::vector<View> views, const ViewSink& sink) {
-  const bool is_sequence = loops.size() == kAxes.size();
   merge_loops(loops, std::mem_fn(&Loop::strides), kAxes.size());
-  // The tokens of a [1, tokens, width] tensor are its rows, as they are for a matrix product.
-  if (is_sequence && loops.front().count == 1) loops.erase(loops.begin());
   while (loops.size() < kAxes.size()) {
     loops.insert(loops.begin() + (loops.size() == 2 ? kX : kY),
                  Loop{1, std::vector<int64_t>(views.size())});
@@ -127,6 +124,11 @@ void Builder::add_elementwise(const std::vector<Term>& terms, const std::vector<
   for (size_t i = 0; i < loops.size(); ++i) {
     loops[i].count = counts[i];
     for (const Strided& operand : inputs) loops[i].strides.push_back(operand.strides[i]);
+  }
+  // The tokens of a [1, tokens, width] tensor are its rows, as they are for a matrix product. But
+  // thin ones stay in one row, where a vector can span several.
+  if (counts.size() == kAxes.size() && counts[0] == 1 && counts[kC] >= hardware_.columns) {
+    loops.erase(loops.begin());
   }
   std::vector<View> starts;
   starts.reserve(inputs.size());

@@ -74,6 +74,37 @@ int64_t run_of(const View& view) {
   return view.extent[kC] * (view.stride[kX] == view.extent[kC] ? view.extent[kX] : 1);
 }
 
+// Whether `next` is the channels just after those of `view`.
+bool continues_channels(const View& view, View next) {
+  next.offset -= view.extent[kC];
+  next.extent[kC] = view.extent[kC];
+  return next == view && view.stride[kC] == 1;
+}
+
+// Lets a copy do the work of the one before it too, if the two lie side by side everywhere. A
+// tensor that is split, and then joined to others, thus becomes one copy, which can be elided.
+bool absorb(Layer& copy, const Layer& before) {
+  const bool pieces_continue = copy.piece && before.piece
+                                   ? copy.piece->tensor == before.piece->tensor &&
+                                         continues_channels(before.piece->view, copy.piece->view)
+                                   : !copy.piece && !before.piece;
+  if (before.report != copy.report || !pieces_continue ||
+      before.inputs[0].extent != before.output.extent ||
+      copy.inputs[0].extent != copy.output.extent ||
+      !continues_channels(before.inputs[0], copy.inputs[0]) ||
+      !continues_channels(before.output, copy.output)) {
+    return false;
+  }
+  const auto widen = [channels = before.output.extent[kC]](View& view) {
+    view.offset -= channels;
+    view.extent[kC] += channels;
+  };
+  widen(copy.inputs[0]);
+  widen(copy.output);
+  if (copy.piece) widen(copy.piece->view);
+  return true;
+}
+
 class Elision {
  public:
   Elision(Network& network, const Hardware& hardware)
@@ -86,8 +117,16 @@ class Elision {
 
   void run() {
     std::set<TensorId> incomplete;
-    for (std::unique_ptr<Layer>& layer : network_.layers) {
-      if (!layer->is_copy() || layer->stage.table) continue;
+    const auto is_plain_copy = [](const std::unique_ptr<Layer>& layer) {
+      return layer && layer->is_copy() && !layer->stage.table;
+    };
+    for (size_t i = 0; i < network_.layers.size(); ++i) {
+      std::unique_ptr<Layer>& layer = network_.layers[i];
+      if (!is_plain_copy(layer)) continue;
+      if (i > 0 && is_plain_copy(network_.layers[i - 1]) &&
+          absorb(*layer, *network_.layers[i - 1])) {
+        network_.layers[i - 1].reset();
+      }
       if (dissolve(layer->output, layer->inputs[0], *layer) ||
           dissolve(layer->inputs[0], layer->output, *layer)) {
         if (layer->piece) incomplete.insert(layer->piece->tensor);

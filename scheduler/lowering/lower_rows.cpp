@@ -6,6 +6,7 @@
 #include "scheduler/layers/arg_extreme.h"
 #include "scheduler/layers/row_normalization.h"
 #include "scheduler/lowering/builder.h"
+#include "scheduler/placement.h"
 
 namespace systolix {
 namespace {
@@ -159,6 +160,7 @@ void lower_normalization(Builder& builder, const Operator& op) {
 }
 
 void lower_arg_extreme(Builder& builder, const Operator& op) {
+  if (!finds_index(op.kind)) fail_to_lower(op);
   const Tensor& input = builder.graph().input(op);
   const int32_t axis = op.get<Axis>().axis;
   BufferId source = builder.buffer_of(op.inputs[0]);

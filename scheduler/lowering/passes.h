@@ -13,8 +13,13 @@ namespace systolix {
 void fuse_lookups(Network& network, const Hardware& hardware);
 
 // Removes each copy that a change of addresses can replace: either its source is produced in place
-// (a concatenation), or the readers of its result read the source (a slice).
+// (a concatenation), or the readers of its result read the source (a slice). Neighbouring copies of
+// neighbouring channels count as one.
 void elide_copies(Network& network, const Hardware& hardware);
+
+// Lets wide lanes add up each pixel's results as they make them, if nothing else reads those. That
+// saves a layer norm the pass over its squares.
+void fuse_sums(Network& network, const Hardware& hardware);
 
 // Turns copies that would move one byte a cycle into convolutions with weights of 0 and 1, which
 // gather a whole vector from a few reads. A transposition keeps a copy as its second step.
@@ -37,9 +42,10 @@ struct NetworkPass {
 };
 
 // In the order of running.
-inline constexpr std::array<NetworkPass, 6> kNetworkPasses{{
+inline constexpr std::array<NetworkPass, 7> kNetworkPasses{{
     {"fuse_lookups", fuse_lookups},  // first, since it leaves copies behind
     {"elide_copies", elide_copies},
+    {"fuse_sums", fuse_sums},
     {"permute_on_array", permute_on_array},
     {"keep_outputs_on_chip", keep_outputs_on_chip},  // after elide_copies, which would undo it
     {"order_branches", order_branches},

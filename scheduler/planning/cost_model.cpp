@@ -165,6 +165,7 @@ bool CostModel::evaluate(CascadePlan& cascade, RoomSurvey& room) {
   const int64_t chunks = chunk_count(last.outputs) * chunk_count(last.taps);
   const int64_t drain = drain_cycles(hardware());
   const int64_t round_trip = drain + target_.memory.latency_cycles + 2 * isa::kStoreLatency;
+  if (cascade.plans.size() == 1) cost.cycles -= cost.setup_cycles - cost.setup_cycles / chunks;
   int64_t compute = cost.cycles + drain * (1 + (cascade.layers.size() - 1) * chunks);
 
   // The first load and the last store overlap with nothing, and are added at the end. The others

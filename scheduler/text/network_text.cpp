@@ -6,6 +6,7 @@
 #include "scheduler/layers/depthwise.h"
 #include "scheduler/layers/elementwise.h"
 #include "scheduler/layers/matrix_product.h"
+#include "scheduler/layers/pixelwise.h"
 #include "scheduler/layers/pool.h"
 #include "scheduler/layers/resize.h"
 #include "scheduler/layers/row_normalization.h"
@@ -24,11 +25,12 @@ enum class Kind : uint8_t {
   kProduct,
   kNormalization,
   kArgMax,
-  kArgMin
+  kArgMin,
+  kChannelSum
 };
-constexpr std::array<std::string_view, 9> kKindNames{"convolution",   "depthwise", "pool",
-                                                     "elementwise",   "resize",    "product",
-                                                     "normalization", "arg_max",   "arg_min"};
+constexpr std::array<std::string_view, 10> kKindNames{
+    "convolution", "depthwise",     "pool",    "elementwise", "resize",
+    "product",     "normalization", "arg_max", "arg_min",     "channel_sum"};
 constexpr std::array<std::string_view, 4> kPoolNames{"sum", "average", "maximum", "minimum"};
 constexpr std::array<std::string_view, 3> kFunctionNames{"softmax", "log_softmax", "l2"};
 constexpr std::array<std::string_view, 4> kWorkNames{"all", "maximum", "sum", "results"};
@@ -54,6 +56,7 @@ struct Record {
   RowNormalization::Kind function = RowNormalization::Kind::kSoftmax;
   RowNormalization::Work work = RowNormalization::Work::kAll;
   int row_axis = kC;
+  ChannelSum::Summand summand{};
 };
 
 Record record_of(const Layer& layer) {
@@ -90,6 +93,10 @@ Record record_of(const Layer& layer) {
   } else if (const auto* extreme = dynamic_cast<const ArgExtreme*>(&layer)) {
     record.kind = extreme->finds_least() ? Kind::kArgMin : Kind::kArgMax;
     record.input.is_unsigned = extreme->is_unsigned();
+  } else if (const auto* sum = dynamic_cast<const ChannelSum*>(&layer)) {
+    record.kind = Kind::kChannelSum;
+    record.terms = sum->terms();
+    record.summand = sum->summand();
   } else if (const auto* elementwise = dynamic_cast<const Elementwise*>(&layer)) {
     record.terms = elementwise->terms();
   } else {
@@ -116,6 +123,8 @@ std::unique_ptr<Layer> bare_layer(const Record& record) {
     case Kind::kNormalization:
       return std::make_unique<RowNormalization>(record.function, record.work, record.row_axis,
                                                 record.input);
+    case Kind::kChannelSum:
+      return std::make_unique<ChannelSum>(record.terms, record.summand);
     case Kind::kArgMax:
     case Kind::kArgMin:
       return std::make_unique<ArgExtreme>(record.kind == Kind::kArgMin, record.input.is_unsigned);
@@ -179,6 +188,12 @@ void term_keys(auto& line, auto& term) {
 void scaling_keys(auto& line, auto& scaling) {
   line("multiplier", scaling.multiplier);
   unless_usual(line, "shift", scaling.shift);
+}
+
+void summand_keys(auto& line, auto& summand) {
+  line("channels", summand.channels);
+  scaling_keys(line, summand.scaling);
+  finish_keys(line, summand.finish);
 }
 
 void tap_keys(auto& line, auto& taps) {
@@ -282,6 +297,9 @@ class Writer {
         write_part("by_pixel", [&](LineWriter& line) { scaling_keys(line, *scaling); });
       }
     }
+    if (record.kind == Kind::kChannelSum) {
+      write_part("summand", [&](LineWriter& line) { summand_keys(line, record.summand); });
+    }
     write_part("rows", [&](LineWriter& line) { tap_keys(line, record.rows); });
     write_part("columns", [&](LineWriter& line) { tap_keys(line, record.columns); });
     write_part("finish", [&](LineWriter& line) { stage_keys(line, record.stage); });
@@ -360,6 +378,7 @@ class Reader {
     if (keyword == "by_pixel" && !record.terms.empty()) {
       return scaling_keys(line, record.terms.back().pixel_scaling.emplace());
     }
+    if (keyword == "summand") return summand_keys(line, record.summand);
     if (keyword == "rows") return tap_keys(line, record.rows);
     if (keyword == "columns") return tap_keys(line, record.columns);
     if (keyword == "finish") return stage_keys(line, record.stage);

@@ -48,12 +48,6 @@ void for_each_offset(const View& view, const Positions& positions, const Visit& 
   }
 }
 
-bool is_dense(const View& view) {
-  return std::ranges::all_of(kAxes, [&](int axis) {
-    return view.extent[axis] == 1 || view.stride[axis] == dense_strides(view.extent)[axis];
-  });
-}
-
 // Which bytes of one buffer hold their values. It keeps a flag for each only while some do not.
 class Contents {
  public:

@@ -32,6 +32,8 @@ class Verifier final : public OperationSink {
         made_(made) {}
 
   void begin_chunk(int64_t layer, const Placed& outputs) override {
+    is_set_up_ = is_set_up_ && layer == layer_;
+    has_sums_ = is_set_up_;
     layer_ = layer;
     chunk_ = bytes_of(outputs);
     chunk_results_ = 0;
@@ -44,7 +46,6 @@ class Verifier final : public OperationSink {
                    "a chunk of layer {} has {} outputs, but its nests write {}", layer_,
                    volume(counts_of(outputs.box)), chunk_results_);
     made_[layer_] += chunk_results_;
-    has_sums_ = false;
   }
 
   void set_sources(std::span<const Placed> sources) override {
@@ -71,6 +72,7 @@ class Verifier final : public OperationSink {
                    layer_);
     // Only a nest with one pass is sure to finish without touching the accumulators.
     has_sums_ = keeps || !nest.finishes || (has_sums_ && has_one_pass(nest));
+    is_set_up_ = nest.is_setup || (is_set_up_ && nest.finishes && has_sums_);
     if (!nest.finishes || nest.has_total()) return;
     SYSTOLIX_CHECK(nest.finish.lookup == layer.stage.table.has_value() &&
                        (!nest.finish.lookup || table_ == layer.stage.table),
@@ -110,7 +112,8 @@ class Verifier final : public OperationSink {
   Interval chunk_;                 // its outputs, in the scratchpad
   std::vector<Interval> sources_;  // its inputs
   int64_t chunk_results_ = 0;
-  bool has_sums_ = false;  // in the accumulators
+  bool has_sums_ = false;   // in the accumulators
+  bool is_set_up_ = false;  // and they are those of a setup
   std::optional<LookupTable> table_;
 };
 

@@ -118,7 +118,7 @@ void ComputeEngine::finish_with_registers(const Compute& op, int group, int firs
     if (op.total == isa::Total::kNone) {
       write(op, group, y, line);
     } else {
-      output_stage_.scale(line);
+      output_stage_.scale_for_total(op, line);
       registers_.add_to_total(op, y, line);
     }
   }

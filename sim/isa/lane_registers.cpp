@@ -12,10 +12,10 @@ using isa::Compute;
 using isa::RegisterMap;
 using isa::Total;
 
-int32_t start_of(Total total) { return total == Total::kSum ? 0 : INT32_MIN; }
+int32_t start_of(Total total) { return total == Total::kMaximum ? INT32_MIN : 0; }
 
 int64_t combined(Total total, int64_t a, int64_t b) {
-  return total == Total::kSum ? a + b : std::max(a, b);
+  return total == Total::kMaximum ? std::max(a, b) : a + b;
 }
 
 int32_t addend_of(isa::Addend addend, int32_t word, int lane) {
@@ -95,43 +95,40 @@ Words& LaneRegisters::total_register(const Compute& op, int line) {
 }
 
 void LaneRegisters::begin_total(const Compute& op, int line) {
-  total_.values.fill(start_of(op.total));
-  total_.undefined = 0;
-  if (!op.continues_total) return;
+  LaneMask continuing = op.continues_total ? ~LaneMask{0} : 0;
+  if (op.register_map == RegisterMap::kSpread) continuing &= LaneMask{1} << line % lanes();
   const Words& held = total_register(op, line);
-  if (op.register_map == RegisterMap::kSpread) {
-    const int lane = line % hardware_.columns;
-    total_.values[lane] = held.values[lane];
-    total_.undefined = held.undefined & LaneMask{1} << lane;
-  } else {
-    total_ = held;
+  for (int lane = 0; lane < lanes(); ++lane) {
+    totals_[lane] = (continuing >> lane & 1) != 0 ? held.values[lane] : start_of(op.total);
   }
+  undefined_totals_ = held.undefined & continuing;
 }
 
 void LaneRegisters::end_total(const Compute& op, int line) {
   Words& held = total_register(op, line);
   if (op.register_map != RegisterMap::kSpread) {
-    held = total_;
+    std::transform(totals_.begin(), totals_.begin() + lanes(), held.values.begin(), saturated);
+    held.undefined = undefined_totals_;
     return;
   }
-  const int lane = line % hardware_.columns;
-  held.values[lane] = saturated(std::accumulate(
-      total_.values.begin(), total_.values.begin() + hardware_.columns, int64_t{start_of(op.total)},
-      [&](int64_t a, int64_t b) { return combined(op.total, a, b); }));
+  const int lane = line % lanes();
+  held.values[lane] = saturated(
+      std::accumulate(totals_.begin(), totals_.begin() + lanes(), int64_t{start_of(op.total)},
+                      [&](int64_t a, int64_t b) { return combined(op.total, a, b); }));
   held.undefined &= ~(LaneMask{1} << lane);
-  held.undefined |= LaneMask{total_.undefined != 0} << lane;
+  held.undefined |= LaneMask{undefined_totals_ != 0} << lane;
 }
 
 void LaneRegisters::add_to_total(const Compute& op, int line, Sums sums) {
   const bool spans_lines = op.register_map == RegisterMap::kPass;
   if (line == 0 || !spans_lines) begin_total(op, line);
   for (int x = 0; x < sums.count; ++x) {
-    const int lanes = !op.tail_on_x || x == sums.count - 1 ? op.tail_lanes : op.lanes;
-    for (int lane = 0; lane < lanes; ++lane) {
-      int32_t& total = total_.values[lane];
-      total = saturated(combined(op.total, total, sums.values[x][lane]));
+    const int used = !op.tail_on_x || x == sums.count - 1 ? op.tail_lanes : op.lanes;
+    for (int lane = 0; lane < used; ++lane) {
+      int64_t& total = totals_[lane];
+      if (total == saturated(total)) total = combined(op.total, total, sums.values[x][lane]);
     }
-    total_.undefined |= sums.undefined[x] & lane_range(0, lanes);
+    undefined_totals_ |= sums.undefined[x] & lane_range(0, used);
   }
   if (line == op.count_y - 1 || !spans_lines) end_total(op, line);
 }

@@ -38,7 +38,8 @@ class LaneRegisters {
 
   Hardware hardware_;
   std::array<Words, isa::kLaneRegisters> registers_;
-  Words total_;
+  Lanes<int64_t> totals_{};
+  LaneMask undefined_totals_ = 0;
   Interval in_flight_;  // the run of the last total, if that wrote in every step
 };
 

@@ -76,7 +76,10 @@ void OutputStage::scale_and_clamp(Sums sums, int64_t zero, int64_t low, int64_t 
   });
 }
 
-void OutputStage::scale(Sums sums) const { scale_and_clamp(sums, 0, INT32_MIN, INT32_MAX); }
+void OutputStage::scale_for_total(const isa::Compute& op, Sums sums) const {
+  if (op.total != isa::Total::kSumOfBytes) return scale_and_clamp(sums, 0, INT32_MIN, INT32_MAX);
+  scale_and_clamp(sums, op.output_zero, op.output_min, op.output_max);
+}
 
 Rows<const uint8_t> OutputStage::convert(const isa::Compute& op, Sums sums) {
   const int64_t count = sums.count * sums.lanes();

@@ -24,8 +24,8 @@ class OutputStage {
   // Uses up the sums. The bytes last until the next call.
   Rows<const uint8_t> convert(const isa::Compute& op, Sums sums);
 
-  // Only scales the sums, for a total.
-  void scale(Sums sums) const;
+  // Turns the sums into what the instruction's total takes.
+  void scale_for_total(const isa::Compute& op, Sums sums) const;
 
  private:
   struct Scales {

@@ -1,4 +1,4 @@
-// sx_sequencer, with the occupancy of sx_weight_loader, sx_streamer and sx_register_interlock.
+// sx_sequencer, with the occupancy of sx_weight_loader, sx_streamer and the lane registers.
 #pragma once
 
 #include <algorithm>

@@ -15,7 +15,8 @@ const fs::path kExample = SYSTOLIX_SOURCE_DIR "/examples/shapes/shapes.tflite";
 TEST_CASE("the library inspects a model, and reports on its program", "[api]") {
   const Inspection inspection = inspect(kExample);
   CHECK(inspection.refusal.empty());
-  CHECK(inspection.sites.at(0).back().site == "host");
+  CHECK(inspection.sites.at(0).back().site == "vector");
+  CHECK(inspect(kExample, {}, {"tiny"}).sites.at(0).back().site == "host");
 
   const Program program = load_or_compile(kExample, {"tiny"});
   CHECK_THAT(to_html(EstimateReport(program), "shapes"),

@@ -33,9 +33,10 @@ class Model {
     return add_many(OpKind::kSplit, {input(kParts)}, kParts, 1, Axis{0});
   }
 
-  Program compiled(const std::vector<TensorId>& outputs) {
+  Program compiled(const std::vector<TensorId>& outputs,
+                   const std::string& lanes = "wide_lanes=true") {
     for (const TensorId id : outputs) graph_.outputs.emplace_back().tensor = id;
-    return compile(graph_, load_target("default", {"on_chip_kib=8192"}));
+    return compile(graph_, load_target("default", {"on_chip_kib=8192", lanes}));
   }
 
  private:
@@ -94,7 +95,7 @@ TEST_CASE("a model with very many segments compiles", "[backend][.large]") {
     const TensorId chances = model.add(OpKind::kSoftmax, {x}, 1, SoftmaxOptions{});
     x = model.add(OpKind::kMul, {x, chances});
   }
-  CHECK(model.compiled({x}).segments().size() == kParts);
+  CHECK(model.compiled({x}, "wide_lanes=false").segments().size() == kParts);
 }
 
 TEST_CASE("very many allocations that are alive together are stacked", "[scheduler][.large]") {

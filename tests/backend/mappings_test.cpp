@@ -1,8 +1,6 @@
 // The scheduler's quicker mappings: that each is chosen where it pays, and gives the right bytes.
 #include <fmt/format.h>
 
-#include <random>
-
 #include "api/compile.h"
 #include "core/isa/target_file.h"
 #include "frontend/synthetic/synthetic.h"
@@ -10,6 +8,7 @@
 #include "sim/timing/timing.h"
 #include "tests/support/engines.h"
 #include "tests/support/test.h"
+#include "verify/random/graph.h"
 
 namespace systolix {
 namespace {
@@ -61,27 +60,15 @@ std::vector<Case> cases() {
       {"MAXIMUM by channel", one_operator(OpKind::kMaximum, {image, channels}, image),
        2 * 23 * 19 * 3, 0.7},
       {"transposed matrix", one_operator(OpKind::kTranspose, {{67, 50}}, {50, 67}, Axes{{1, 0}}),
-       67 * 50, 0.6},
+       67 * 50, 0.1},
       {"odd channels of a crop",
        one_operator(OpKind::kStridedSlice, {{1, 9, 9, 48}}, odd_channels.count, odd_channels),
        9 * 7 * 24, 0.3},
   };
 }
 
-std::vector<Value> random_inputs(const Graph& graph) {
-  std::mt19937 random(1);
-  std::vector<Value> inputs;
-  for (const Port& port : graph.inputs) {
-    const Tensor& tensor = graph.tensors[port.tensor];
-    std::vector<uint8_t> bytes(tensor.byte_size());
-    for (uint8_t& byte : bytes) byte = static_cast<uint8_t>(random());
-    inputs.push_back({tensor.type, tensor.shape, Bytes(std::move(bytes))});
-  }
-  return inputs;
-}
-
 void check_on_isa(const Graph& graph, const Program& program) {
-  const std::vector<Value> inputs = random_inputs(graph);
+  const std::vector<Value> inputs = random_inputs(graph, 1);
   const bool is_same = run_checked_on_isa(graph, program, inputs) == run_reference(graph, inputs);
   CHECK(is_same);
 }
@@ -108,7 +95,7 @@ TEST_CASE("each quicker mapping equals the reference on every preset", "[backend
 TEST_CASE("each quicker mapping is exact on the RTL", "[backend][rtl]") {
   for (const Case& each : cases()) {
     CAPTURE(each.name);
-    const std::vector<Value> inputs = random_inputs(each.graph);
+    const std::vector<Value> inputs = random_inputs(each.graph, 1);
     const bool is_same = run_checked_on_rtl(compile(each.graph, load_target()), inputs) ==
                          run_reference(each.graph, inputs);
     CHECK(is_same);

@@ -1,10 +1,13 @@
 // Whole published networks, compiled and run against their stored results.
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "api/compile.h"
 #include "core/isa/target_file.h"
 #include "core/program/program_file.h"
+#include "reports/host_work.h"
+#include "runtime/reference.h"
 #include "runtime/runner.h"
 #include "sim/rtl/device.h"
 #include "sim/timing/timing.h"
@@ -24,6 +27,22 @@ std::vector<fs::path> mlperf_tiny() {
   std::vector<fs::path> folders = public_model_folders();
   std::erase_if(folders,
                 [&](const fs::path& folder) { return !names.contains(folder.filename()); });
+  return folders;
+}
+
+// Detectors and transformers, from a second collection, with the most cycles that each may take.
+const std::map<std::string, int64_t> kWholeModels{{"mun3im_mynanet_attention", 4'550'000},
+                                                  {"synaptics_person_detection", 3'450'000},
+                                                  {"zoo_keyword_transformer", 460'000},
+                                                  {"zoo_text_encoder", 310'000},
+                                                  {"zoo_vit_tiny", 6'100'000},
+                                                  {"zoo_yolov8n_320", 4'550'000}};
+
+std::vector<fs::path> whole_models() {
+  std::vector<fs::path> folders;
+  if (const std::optional<fs::path> root = shared_models("more-models")) {
+    for (const auto& [name, cycles] : kWholeModels) folders.push_back(*root / name);
+  }
   return folders;
 }
 
@@ -70,7 +89,6 @@ TEST_CASE("public models give their stored outputs on the isa engine", "[backend
 }
 
 TEST_CASE("public models leave no 8-bit accelerator operator to the host", "[backend]") {
-  const std::set<std::string_view> host_only{"SOFTMAX", "LOG_SOFTMAX", "ARG_MAX", "GATHER_ND"};
   for (const fs::path& folder : public_model_folders()) {
     const Program program = compile(load_public_model(folder).graph, load_target());
     CHECK(program.host_macs == 0);
@@ -82,11 +100,39 @@ TEST_CASE("public models leave no 8-bit accelerator operator to the host", "[bac
         const DataType input = host->graph.input(op).type;
         const bool is_float_in_tflite =
             op.kind == OpKind::kResizeBilinear && input == DataType::kUint8;
-        CHECK((!is_8bit(input) || !is_8bit(host->graph.output(op).type) || is_float_in_tflite ||
-               host_only.contains(name_of(op.kind))));
+        const bool converts = op.kind == OpKind::kDequantize || op.kind == OpKind::kCast;
+        CHECK((!is_8bit(input) || converts || is_float_in_tflite || op.kind == OpKind::kGatherNd));
       }
     }
   }
+}
+
+TEST_CASE("detectors and transformers are one segment, with every tensor as stored", "[backend]") {
+  for (const fs::path& folder : whole_models()) {
+    CAPTURE(folder);
+    const PublicModel model = load_public_model(folder);
+    const Program program = compile(model.graph, load_target());
+    CHECK(program.segments().size() == 1);
+    CHECK(estimate(program).cycles <= kWholeModels.at(folder.filename()));
+    // The text encoder's host first looks up its embeddings.
+    for (const HostStepReport& step : host_work_of(program).steps) {
+      CHECK((step.converts_an_end ||
+             (step.segments_before == 0 && step.operators.back().name == "GATHER")));
+    }
+    for (const PublicCase& each : model.cases) {
+      run_reference(model.graph, each.inputs,
+                    [&](const Operator&, TensorId id, const Value& value) {
+                      CHECK(fingerprint(value) == each.fingerprints.at(id));
+                    });
+      check_outputs(each, run_checked_on_isa(model.graph, program, each.inputs));
+    }
+  }
+}
+
+TEST_CASE("detectors and transformers are exact on the RTL and on every preset",
+          "[backend][.full]") {
+  check_on_rtl(whole_models(), load_target());
+  for (const Target& target : presets_and_a_wide_array()) check_on_isa(whole_models(), target);
 }
 
 TEST_CASE("a model compiles to the same bytes every time", "[backend]") {

@@ -39,7 +39,7 @@ TEST_CASE("compile and estimate agree, and the layers sum to the total", "[cli]"
   const json compiled = json_of(shell, "compile model.tflite -o 'a folder/p.sxb'");
   CHECK(compiled["macs"] == 768'240);
   CHECK(compiled["host_macs"] == 0);
-  CHECK(compiled["host_operators"] == json::array({"SOFTMAX"}));
+  CHECK(compiled["host_operators"] == json::array());
   CHECK(compiled["dram_bytes"] > 32 * 32);
   int64_t cycles = 0;
   for (const json& layer : compiled["layers"]) cycles += layer["cycles"].get<int64_t>();
@@ -48,7 +48,7 @@ TEST_CASE("compile and estimate agree, and the layers sum to the total", "[cli]"
   CHECK(json_of(shell, "estimate 'a folder/p.sxb'")["layers"] == compiled["layers"]);
 
   const std::string text = shell.output_of("estimate model.tflite");
-  for (const char* part : {"DEPTHWISE_CONV_2D", "SOFTMAX", "accelerator only", "1 segment"}) {
+  for (const char* part : {"DEPTHWISE_CONV_2D", "SOFTMAX", "inferences/s", "1 segment"}) {
     CHECK_THAT(text, contains(part));
   }
   shell.output_of("compile model.tflite -o again.sxb");
@@ -198,8 +198,9 @@ TEST_CASE("inspect says where each operator runs, for any model", "[cli]") {
   const json operators =
       json_of(shell, "inspect model.tflite")["models"][0]["subgraphs"][0]["operators"];
   CHECK(operators.front()["runs_on"] == "array");
-  CHECK(operators.back()["runs_on"] == "host");
-  CHECK(!operators.back()["reason"].get<std::string>().empty());
+  CHECK(operators.back()["runs_on"] == "vector");
+  CHECK_THAT(shell.output_of("inspect model.tflite --target tiny --csv"),
+             contains(",host,the target has no wide_lanes"));
   CHECK_THAT(shell.output_of("inspect model.tflite"), contains("input 0 'image'"));
   CHECK_THAT(shell.output_of("inspect model.tflite --csv"), contains(",102400,array,"));
 

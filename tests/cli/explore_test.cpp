@@ -15,10 +15,12 @@ json explore(const Shell& shell, const std::string& arguments) {
   return json::parse(shell.output_of("explore model.tflite --json " + arguments));
 }
 
-bool beats(const json& a, const json& b) {
+bool is_no_worse(const json& a, const json& b) {
   return a["cost"] <= b["cost"] && a["cycles"] <= b["cycles"] &&
-         (a["cost"] < b["cost"] || a["cycles"] < b["cycles"]);
+         a["host_elements"] <= b["host_elements"];
 }
+
+bool beats(const json& a, const json& b) { return is_no_worse(a, b) && !is_no_worse(b, a); }
 
 }  // namespace
 
@@ -48,8 +50,7 @@ TEST_CASE("the front holds the points that no other beats", "[cli]") {
   std::erase_if(points, [](const json& point) { return !point["error"].is_null(); });
   for (const json& point : points) {
     CHECK(std::ranges::any_of(points, [&](const json& other) {
-      return other["pareto"] == true && other["cost"] <= point["cost"] &&
-             other["cycles"] <= point["cycles"];
+      return other["pareto"] == true && is_no_worse(other, point);
     }));
     if (point["pareto"] == false) continue;
     CHECK(std::ranges::none_of(points, [&](const json& other) { return beats(other, point); }));

@@ -197,7 +197,7 @@ TEST_CASE("export: the commands write folders, and refuse bad arguments with not
   shell.output_of("export c model.tflite --target 'my rtl/target.yaml' --input x.npy -o 'my c'");
   const std::string identity = fmt::format("{:#010x}", load_target("zynq7020").hardware.identity());
   CHECK_THAT(read_text_file(shell / "my c/README.md"), contains(identity));
-  CHECK(fs::exists(shell / "my c/host/steps.cpp"));
+  CHECK_FALSE(fs::exists(shell / "my c/host"));  // a classifier needs no C++
 
   CHECK_THAT(shell.refusal_of("export"), contains("systolix export --help"));
   CHECK_THAT(shell.refusal_of("export c -o new"), contains("systolix export c --help"));

@@ -64,6 +64,15 @@ TEST_CASE("no latency is met while the host does part of the model", "[cli]") {
   CHECK_THAT(shell.output_of(kSweep + "--max-latency 1000 --cut-at 18"), contains("<- best"));
 }
 
+TEST_CASE("a latency goal takes a slower target that runs the whole model", "[cli]") {
+  const json found = json::parse(Shell().output_of(
+      "explore model.tflite --target tiny --vary wide_lanes=false,true --max-latency 1000 --json"));
+  CHECK(found["points"][0]["cycles"] < found["points"][1]["cycles"]);
+  CHECK(found["best"]["settings"][0] == "wide_lanes=true");
+  CHECK(found["points"][0]["pareto"] == true);
+  CHECK(found["points"][1]["pareto"] == true);
+}
+
 TEST_CASE("a target that fits is still chosen, and its time says what it lacks", "[cli]") {
   CHECK_THAT(Shell().output_of(kSweep + "--fit LFE5U-85F"),
              contains(kWarning) && contains("100 MHz, without the host's work"));

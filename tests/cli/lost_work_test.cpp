@@ -123,12 +123,12 @@ TEST_CASE("a failed export leaves the earlier one whole", "[cli]") {
 
 TEST_CASE("an export removes what only the earlier one had, and nothing else", "[cli]") {
   const Shell shell;
-  const std::string all_in_c = "export c model.tflite --cut-at 18 -o mine";
-  shell.output_of("export c model.tflite -o mine");
+  const std::string all_in_c = "export c model.tflite -o mine";
+  shell.output_of("export c model.tflite --target tiny -o mine");
   shell.output_of(all_in_c);
   CHECK_FALSE(fs::exists(shell / "mine/host"));
 
-  shell.output_of("export c model.tflite -o mine");
+  shell.output_of("export c model.tflite --target tiny -o mine");
   write_file(shell / "mine/host/notes.txt", "mine");
   append(shell / "mine/host/steps.cpp", "// mine\n");
   CHECK_THAT(shell.refusal_of(all_in_c), contains("steps.cpp' has changed"));

@@ -153,7 +153,8 @@ output tensor=6
 }
 
 TEST_CASE("random graphs on the RTL equal the reference and the estimate", "[random][rtl]") {
-  const std::string command = "verify --random 20 --target tiny --vary-target ";
+  const std::string lanes = GENERATE("", "--set wide_lanes=true ");
+  const std::string command = "verify --random 20 --target tiny --vary-target " + lanes;
   CHECK(json_of(Shell(), command + "--check-cycles")["passed"] == 20);
   CHECK(json_of(Shell(), command + "--seed 20 --stalls 1")["passed"] == 20);
 }
@@ -166,11 +167,11 @@ TEST_CASE("many random graphs on the RTL of many targets", "[random][.full]") {
   const std::vector<std::string> targets{
       "",
       "on_chip_kib=10 banks=1",
-      "array.columns=8 on_chip_kib=16 axi_bits=64 banks=2",
-      "array.rows=8 on_chip_kib=24 axi_bits=128 max_burst=32 banks=3",
+      "array.columns=8 on_chip_kib=24 axi_bits=64 banks=2 wide_lanes=true",
+      "array.rows=8 on_chip_kib=24 axi_bits=128 max_burst=32 banks=3 wide_lanes=true",
       "array.rows=8 array.columns=8 pack_dsp=true accumulator_depth=32",
       "array.rows=16 on_chip_kib=48 axi_bits=64 banks=8",
-      "array.columns=16 on_chip_kib=64 max_burst=64 pack_dsp=true",
+      "array.columns=16 on_chip_kib=64 max_burst=64 pack_dsp=true wide_lanes=true",
       "on_chip_kib=20 axi_bits=512 banks=16"};
   for (size_t i = 0; i < targets.size(); ++i) {
     std::string command = "verify --target tiny";

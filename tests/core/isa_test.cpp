@@ -29,6 +29,11 @@ void check_round_trips() {
           value = static_cast<T>(std::array{F::kMin, F::kMax, any}[random() % 3]);
         },
         instruction);
+    Instruction::for_each_field(
+        [&](auto field, auto& value) {
+          if (!has_field(instruction, field)) value = {};
+        },
+        instruction);
     const std::string text = to_text(instruction);
     CAPTURE(text);
     CHECK(decode<Instruction>(bytes_of(instruction)) == instruction);
@@ -95,6 +100,18 @@ TEST_CASE("a value that does not fit is an error, and is not masked", "[core]") 
   CHECK(error_of([] { bytes_of(Transfer{.rows = 0}); }).code() == "internal");
 }
 
+TEST_CASE("a field that the overlay hides cannot be given", "[core]") {
+  const auto error_in = [](std::string_view text) {
+    LineReader line(text);
+    return std::string(error_of([&] { parse_instruction<Compute>(line); }).what());
+  };
+  CHECK_THAT(error_in("compute add total=sum"),
+             contains("total cannot be given without uses_registers"));
+  CHECK_THAT(error_in("compute add uses_registers fraction_x=1"),
+             contains("fraction_x cannot be given with uses_registers"));
+  CHECK(error_of([] { bytes_of(Compute{.total_register = 1}); }).code() == "internal");
+}
+
 TEST_CASE("decoding refuses what no encoder writes", "[core]") {
   const auto error_with = [](size_t index, uint8_t byte) {
     std::vector<uint8_t> slot = bytes_of(Transfer{});
@@ -118,6 +135,15 @@ TEST_CASE("the generator refuses an inconsistent description", "[core]") {
   CHECK_THAT(with_fields("a: [u8, m], a: [u8, m]"), contains("twice"));
   CHECK_THAT(with_fields("a: [s8, m, 128]"), contains("default"));
   CHECK_THAT(with_fields("a: [colour, m]"), contains("unknown type"));
+  const auto with_overlay = [](const std::string& rest) {
+    return generator_error(
+        "instructions: {i: {bytes: 8, meaning: m, fields: {a: [u8, m], f: [bool, m]}, "
+        "overlay: {name: o, when: f, from: a, " +
+        rest + "}}}");
+  };
+  CHECK(with_overlay("to: a, fields: {b: [u8, m]}") == "no error");
+  CHECK_THAT(with_overlay("to: a, fields: {b: [u7, m]}"), contains("do not fill"));
+  CHECK_THAT(with_overlay("to: z, fields: {b: [u8, m]}"), contains("no field 'z'"));
   CHECK_THAT(generator_error("enums: {e: {bits: 1, values: {a: m, b: m, c: m}}}"),
              contains("more values"));
   CHECK_THAT(generator_error("registers:\n  a: {offset: 0, count: 2, access: read, meaning: m}\n"

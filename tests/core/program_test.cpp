@@ -102,7 +102,7 @@ TEST_CASE("changed tables with a right checksum load soundly or not at all", "[c
   const std::vector<uint8_t> file = serialize_program(program);
   std::map<std::string, int> outcomes;
   for (size_t at = 12; at < file.size() - program.constants.size(); at += 4) {
-    for (const uint8_t change : {0x02, 0x80}) {
+    for (const uint8_t change : {0x04, 0x80}) {
       std::vector<uint8_t> changed = file;
       changed[at + (change == 0x80 ? 3 : 0)] ^= change;
       renew_checksum(changed);

@@ -1,3 +1,4 @@
+#include <map>
 #include <set>
 
 #include "core/isa/target_file.h"
@@ -33,7 +34,8 @@ TEST_CASE("the default target shares out its memory as documented", "[core]") {
                                     .weight_buffer_bytes = 16 * 1024,
                                     .line_taps = 3,
                                     .lines = 5,
-                                    .on_chip_kib = 512});
+                                    .on_chip_kib = 512,
+                                    .wide_lanes = true});
   CHECK(target.memory == MemoryTiming{16, 32});
   CHECK(target.clock_mhz == 200);
 }
@@ -47,6 +49,39 @@ TEST_CASE("identity follows the hardware, and not its surroundings", "[core]") {
   CHECK(identities.size() == 6);
   CHECK(load_target("default", {"memory.latency_cycles=5", "clock_mhz=1.5", "part=x"})
             .hardware.identity() == load_target().hardware.identity());
+}
+
+TEST_CASE("wide lanes come with deep enough accumulators, or bring them", "[core]") {
+  for (const std::string& name : preset_names()) {
+    CHECK(load_target(name).hardware.wide_lanes == (name != "tiny" && name != "ecp5"));
+  }
+  CHECK(load_target("tiny", {"wide_lanes=true"}).hardware.accumulator_depth == 256);
+  CHECK_THAT(
+      error_in("wide_lanes: true\naccumulator_depth: 128"),
+      contains("t.yaml:2: accumulator_depth is 128; with wide_lanes it must be at least 256"));
+}
+
+TEST_CASE("each preset runs the programs that 0.1.0 compiled for it", "[core]") {
+  const std::map<std::string, uint32_t> released{{"default", 1175216671},
+                                                 {"zynq7020", 3257496694},
+                                                 {"ecp5", 2284081086},
+                                                 {"tiny", 3252572076},
+                                                 {"large", 253778930}};
+  for (const auto& [name, identity] : released) {
+    CHECK(load_target(name).hardware.narrow_identity() == identity);
+  }
+  const Target narrow = load_target("default", {"wide_lanes=false"});
+  CHECK(retarget(narrow, "default", {}).hardware.wide_lanes);
+  CHECK_THAT(error_of([] { retarget(load_target(), "default", {"wide_lanes=false"}); }).what(),
+             contains("wide_lanes is true, not false"));
+}
+
+TEST_CASE("a target that leaves wide_lanes open takes a program for narrow lanes", "[core]") {
+  const Target narrow = load_target("default", {"on_chip_kib=252", "wide_lanes=false"});
+  REQUIRE_FALSE(
+      load_target("default", {"on_chip_kib=252"}).hardware.runs_programs_of(narrow.hardware));
+  CHECK(retarget(narrow, "default", {"on_chip_kib=252"}).hardware == narrow.hardware);
+  CHECK_THROWS(retarget(narrow, "default", {"on_chip_kib=252", "wide_lanes=true"}));
 }
 
 TEST_CASE("a target file is read as people save it", "[core]") {

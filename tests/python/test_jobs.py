@@ -12,7 +12,9 @@ from conftest import SHAPES, TRIANGLE
 def test_inspect_describes_a_file_or_bytes():
     found = systolix.inspect(SHAPES)
     assert systolix.Inspection.__annotations__.keys() <= found.keys()
-    assert found["subgraphs"][0]["operators"][-1]["runs_on"] == "host"
+    assert found["subgraphs"][0]["operators"][-1]["runs_on"] == "vector"
+    narrow = systolix.inspect(SHAPES, target="tiny")
+    assert narrow["subgraphs"][0]["operators"][-1]["runs_on"] == "host"
     cut = systolix.inspect(SHAPES.read_bytes(), cut_at=17)
     assert cut["subgraphs"][0]["operators"][-1]["runs_on"] == "unused"
 

@@ -32,6 +32,13 @@ CHOSEN = [
         "row_q < instruction_q.end_row",
         "row_q <= instruction_q.end_row",
     ),
+    ("rounding", "sx_requantizer.sv", " + scaled_t'(window_q[0])", ""),
+    ("sign", "sx_accumulators.sv", "16'(signed'(transposed_i[c]))", "16'(transposed_i[c])"),
+    ("sign", "sx_line_totals.sv", "value < 0 ? LEAST : GREATEST", "LEAST"),
+    ("padding", "sx_line_totals.sv", "c <= int'(step_i.last_lane)", "1'b1"),
+    ("connection", "sx_weight_loader.sv", "own_i ? own_row_i : row_i", "row_i"),
+    ("connection", "sx_accumulators.sv", "origins_i[c] - early_operands_i[c]", "origins_i[c]"),
+    ("handshake", "sx_sequencer.sv", " && !(uses_registers && registers_busy_i)", ""),
     ("handshake", "sx_store_path.sv", "sent = w_valid_o && w_ready_i", "sent = w_valid_o"),
     ("handshake", "sx_burst_arbiter.sv", " || (aw_valid_q && !aw_ready_i);", ";"),
 ]

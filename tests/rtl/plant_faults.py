@@ -24,9 +24,14 @@ BAD_INPUT = 2
 VERIFY, OTHERS, NOTHING, HARMLESS = "verify --random", "other tests", "nothing", "harmless"
 
 # Small targets that have every part of the RTL between them.
-PLAIN = ["array.rows=8"]
+PLAIN = ["array.rows=8", "wide_lanes=true"]
 PACKED = ["array.columns=8", "axi_bits=128", "pack_dsp=true"]
-OTHER_TESTS = ["driver:*,registers:*", "random instructions agree on the tiny*", "*packed array*"]
+OTHER_TESTS = [
+    "driver:*,registers:*",
+    "random instructions agree on the tiny*",
+    "*packed array*",
+    "*wide lanes*",
+]
 
 # Faulty lines that change nothing at the pins, and why.
 EQUIVALENT = {

@@ -33,7 +33,9 @@ RtlOptions checked_options(int seed) {
 
 // An opened driver. A seed other than 0 adds random stalls and a random initial state.
 struct Rig {
-  explicit Rig(int seed = 0) : board(mirror.target, checked_options(seed), storage) {
+  explicit Rig(int seed = 0, const std::vector<std::string>& settings = {})
+      : mirror{load_target("tiny", settings)},
+        board(mirror.target, checked_options(seed), storage) {
     REQUIRE(systolix_open(&device, &port, mirror.target.hardware.identity()) == SYSTOLIX_OK);
   }
 
@@ -70,7 +72,7 @@ struct Rig {
 
   bool has_bursts_in_flight() const { return board.testbench().memory().has_bursts_in_flight(); }
 
-  MirrorProgram mirror{load_target("tiny")};
+  MirrorProgram mirror;
   std::shared_ptr<FailingStorage> storage = std::make_shared<FailingStorage>();
   RtlBoard board;
   systolix_port port = port_of(board);
@@ -103,6 +105,26 @@ TEST_CASE("driver: refuses other hardware") {
         SYSTOLIX_WRONG_TARGET);
   rig.port.read = [](void*, uint32_t) { return SYSTOLIX_ISA_VERSION + 1; };
   CHECK(systolix_open(&rig.device, &rig.port, 0) == SYSTOLIX_WRONG_VERSION);
+}
+
+TEST_CASE("driver: wide lanes take the programs of narrow ones, but not the other way round") {
+  Rig wide(0, {"wide_lanes=true"});
+  CHECK(systolix_open(&wide.device, &wide.port, wide.mirror.target.hardware.narrow_identity()) ==
+        SYSTOLIX_OK);
+  Rig narrow;
+  Hardware widened = narrow.mirror.target.hardware;
+  widened.wide_lanes = true;
+  CHECK(systolix_open(&narrow.device, &narrow.port, widened.identity()) == SYSTOLIX_WRONG_TARGET);
+}
+
+TEST_CASE("driver: narrow lanes report an instruction for wide ones") {
+  Rig rig;
+  MirrorProgram wrong = rig.mirror;
+  isa::Compute& compute = wrong.streams.computes.front();
+  SECTION("operation") { compute.op = isa::ComputeOp::kDistance; }
+  SECTION("tile") { compute.own_tile = true; }
+  SECTION("registers") { compute.uses_registers = true; }
+  rig.check_fault_and_recovery(wrong.assemble(), SYSTOLIX_ILLEGAL_INSTRUCTION);
 }
 
 TEST_CASE("driver: refuses bad buffers, bad segments and calls out of turn") {
@@ -169,14 +191,16 @@ TEST_CASE("driver: reports an illegal instruction, and the next run is good") {
 // Gives each field in turn each value that lies just outside its range, and yet fits its bits.
 template <typename Instruction>
 void check_illegal_fields(ByteRange Segment::*stream) {
-  Rig rig;
+  Rig rig(0, {"wide_lanes=true"});
   Instruction::for_each_field([&]<typename F>(F field) {
     // No loop counts lanes, so only the decoder checks them.
     if (field.name == "lanes" || field.name == "tail_lanes") return;
     for (const int64_t value : {F::kMin - 1, F::kMax + 1}) {
       if (F::kMin < 0 || value >> F::kBits != 0) continue;
       CAPTURE(field.name, value);
-      Program program = rig.mirror.assemble();
+      MirrorProgram mirror = rig.mirror;
+      mirror.streams.computes.front().uses_registers = F::kWhen == isa::Present::kWithFlag;
+      Program program = mirror.assemble();
       const size_t first = size_t{8} * (program.segments().at(0)->*stream).start + F::kOffset;
       for (size_t bit = first; bit < first + F::kBits; ++bit) {
         uint8_t& byte = program.constants[bit / 8];

@@ -20,18 +20,20 @@ std::string checked_text(const Network& network) {
   return text_of(to_text(network));
 }
 
-std::string lowered(std::string_view text) {
+std::string lowered(std::string_view text, const std::vector<std::string>& settings = {}) {
   const Graph graph = parse_graph(text);
   verify(graph);
-  return checked_text(lower(graph, graph.tensors.size(), load_target().hardware));
+  return checked_text(
+      lower(graph, graph.tensors.size(), load_target("default", settings).hardware));
 }
 
-void check_pass(std::string_view name, std::string_view diff) {
+void check_pass(std::string_view name, std::string_view diff,
+                const std::vector<std::string>& settings = {}) {
   Network network = parse_network(text_before(diff));
   verify(network);
   const auto* pass = std::ranges::find(kNetworkPasses, name, &NetworkPass::name);
   REQUIRE(pass != kNetworkPasses.end());
-  pass->run(network, load_target().hardware);
+  pass->run(network, load_target("default", settings).hardware);
   CHECK(checked_text(network) == text_after(diff));
 }
 
@@ -90,7 +92,8 @@ MUL inputs=0,0 outputs=1
 SOFTMAX inputs=1 outputs=2 beta=1
 REDUCE_MAX inputs=2 outputs=3 axes=1
 output tensor=3
-)") == text_of(R"(
+)",
+                {"wide_lanes=false"}) == text_of(R"(
 buffer id=0 bytes=8 region=inputs exposed tensors=0
 buffer id=1 bytes=1 region=outputs exposed tensors=3
 buffer id=2 bytes=8 exposed tensors=1
@@ -170,6 +173,85 @@ TEST_CASE("elide_copies lets a layer read a slice where it is", "[scheduler]") {
 )");
 }
 
+TEST_CASE("elide_copies joins the halves of a split that meet again", "[scheduler]") {
+  check_pass("elide_copies", R"(
+  buffer id=0 bytes=64 region=inputs exposed
+- buffer id=1 bytes=64
+  buffer id=2 bytes=128 region=outputs exposed
+  pool takes=maximum
+    read buffer=0 extent=2,2,16
+-   write buffer=1 extent=2,2,16
+- elementwise
+-   read buffer=1 extent=2,2,8 stride=32,16,1
+-   term op=add
+-   write buffer=2 extent=2,2,8 stride=64,32,1
+- elementwise
+-   read buffer=1 offset=8 extent=2,2,8 stride=32,16,1
+-   term op=add
+-   write buffer=2 offset=8 extent=2,2,8 stride=64,32,1
++   write buffer=2 extent=2,2,16 stride=64,32,1
+  pool takes=minimum
+    read buffer=0 extent=2,2,16
+    write buffer=2 offset=16 extent=2,2,16 stride=64,32,1
+)");
+}
+
+TEST_CASE("fuse_sums adds up a layer norm's squares as they are made", "[scheduler]") {
+  check_pass("fuse_sums", R"(
+  buffer id=0 bytes=96 region=inputs exposed
+  buffer id=1 bytes=6 region=inputs exposed
+- buffer id=2 bytes=96
+  buffer id=3 bytes=6 region=outputs exposed
+- report id=0 operators=0
++ report id=0 operators=0,1
+  report id=1 operators=1
+- elementwise
++ channel_sum
+    read buffer=0 extent=2,3,16
+    read buffer=1 extent=2,3,1
+    term op=add operand=1 scalar=128
+    by_pixel multiplier=3 shift=4
+    term op=distance
+-   finish multipliers=5 shifts=20 zero=-128
+-   write buffer=2 extent=2,3,16
+- convolution report=1 zero=-128
+-   read buffer=2 extent=6,1,16
+-   weights bytes=16 values=1*16
++   summand channels=16 multiplier=5 shift=20 zero=-128
+    finish biases=2048 multipliers=1 shifts=4
+-   write buffer=3 extent=6,1,1
++   write buffer=3 extent=2,3,1
+)");
+}
+
+TEST_CASE("separate_parts runs one head to its end before the next begins", "[scheduler]") {
+  check_pass("separate_parts", R"(
+  buffer id=0 bytes=16 region=inputs exposed
+- buffer id=1 bytes=16 part_bytes=8
+  buffer id=2 bytes=16 region=outputs exposed
++ buffer id=3 bytes=8
++ buffer id=4 bytes=8
+  pool takes=maximum
+    read buffer=0 extent=2,1,4
+-   write buffer=1 extent=2,1,4
++   write buffer=3 extent=2,1,4
++ pool takes=minimum
++   read buffer=3 extent=2,1,4
++   write buffer=2 extent=2,1,4
+  pool takes=maximum
+    read buffer=0 offset=8 extent=2,1,4
+-   write buffer=1 offset=8 extent=2,1,4
+- pool takes=minimum
+-   read buffer=1 extent=2,1,4
+-   write buffer=2 extent=2,1,4
++   write buffer=4 extent=2,1,4
+  pool takes=minimum
+-   read buffer=1 offset=8 extent=2,1,4
++   read buffer=4 extent=2,1,4
+    write buffer=2 offset=8 extent=2,1,4
+)");
+}
+
 TEST_CASE("permute_on_array interleaves two planes with a kernel", "[scheduler]") {
   check_pass("permute_on_array", R"(
   buffer id=0 bytes=200 region=inputs exposed
@@ -200,7 +282,8 @@ TEST_CASE("permute_on_array transposes a matrix in two steps", "[scheduler]") {
     term op=add
 -   write buffer=1 extent=1,100,64
 +   write buffer=1 extent=16,100,4 stride=4,64,1
-)");
+)",
+             {"wide_lanes=false"});
 }
 
 TEST_CASE("keep_outputs_on_chip computes an output that is read again in a buffer of its own",

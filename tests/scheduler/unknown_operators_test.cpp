@@ -71,13 +71,18 @@ TEST_CASE("no lowering takes an operator that it does not know", "[scheduler]") 
   check_refuses_others("CONV_2D/int8",
                        one_of({kConv2d, kDepthwiseConv2d, kTransposeConv, kFullyConnected}),
                        lowering(lower_product));
+  check_refuses_others("CONV_2D.computed/int8", one_of({kConv2d, kFullyConnected, kBatchMatMul}),
+                       lowering(lower_computed_product));
+  check_refuses_others("SOFTMAX/int8", one_of({kSoftmax, kLogSoftmax, kL2Normalization}),
+                       lowering(lower_normalization));
+  check_refuses_others("ARG_MAX/int8", one_of({kArgMax, kArgMin}), lowering(lower_arg_extreme));
   check_refuses_others("MAX_POOL_2D/int8", pools, lowering(lower_pool));
   check_refuses_others("MEAN/int8", pools, lowering(lower_reduction));
   check_refuses_others("RESIZE_BILINEAR/int8", one_of({kResizeBilinear}), lowering(lower_resize));
   check_refuses_others(
       "MEAN/int8",
-      one_of({kConv2d, kDepthwiseConv2d, kTransposeConv, kFullyConnected, kAdd, kSub, kMul,
-              kSquaredDifference, kPrelu, kMean, kSum}),
+      one_of({kConv2d, kDepthwiseConv2d, kTransposeConv, kFullyConnected, kBatchMatMul, kAdd, kSub,
+              kMul, kSquaredDifference, kPrelu, kMean, kSum}),
       [](const Graph& graph, const Operator& op, const auto&) { can_wrap_in_tflite(graph, op); });
 }
 

@@ -51,12 +51,17 @@ void compare_on(const std::string& preset, const std::vector<std::string>& overr
 
 TEST_CASE("random instructions agree on the tiny target", "[sim][rtl]") { compare_on("tiny", {}); }
 
+TEST_CASE("random instructions agree on the least wide lanes", "[sim][rtl]") {
+  compare_on("tiny", {"wide_lanes=true"});
+}
+
 TEST_CASE("random instructions agree on a 16x16 array", "[sim][rtl]") {
-  compare_on("default", {"on_chip_kib=96"});
+  compare_on("default", {"on_chip_kib=96", "wide_lanes=true"});
 }
 
 TEST_CASE("random instructions agree on a tall, packed array with a wide bus", "[sim][rtl]") {
-  compare_on("tiny", {"array.rows=8", "axi_bits=128", "pack_dsp=true", "banks=16"});
+  compare_on("tiny",
+             {"array.rows=8", "axi_bits=128", "pack_dsp=true", "banks=16", "wide_lanes=true"});
 }
 
 TEST_CASE("random instructions agree on a wide array with long bursts", "[sim][rtl]") {
@@ -64,10 +69,14 @@ TEST_CASE("random instructions agree on a wide array with long bursts", "[sim][r
 }
 
 TEST_CASE("large arrays agree on random instructions", "[sim][.full]") {
-  compare_on("default", {"array.rows=8", "array.columns=32", "on_chip_kib=96", "axi_bits=512"});
-  compare_on("zynq7020", {"pack_dsp=true", "on_chip_kib=96"});
-  compare_on("default", {"array.rows=32", "array.columns=8", "on_chip_kib=96", "axi_bits=256"});
-  compare_on("default", {"array.rows=64", "array.columns=4", "on_chip_kib=96", "pack_dsp=true"});
+  using Settings = std::vector<std::string>;
+  for (Settings settings : {Settings{"array.rows=8", "array.columns=32", "axi_bits=512"},
+                            Settings{"axi_bits=64", "pack_dsp=true"},
+                            Settings{"array.rows=32", "array.columns=8", "axi_bits=256"},
+                            Settings{"array.rows=64", "array.columns=4", "pack_dsp=true"}}) {
+    settings.insert(settings.end(), {"on_chip_kib=96", "wide_lanes=true"});
+    compare_on("default", settings);
+  }
 }
 
 }  // namespace systolix

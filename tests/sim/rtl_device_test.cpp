@@ -108,7 +108,8 @@ TEST_CASE("engines: a folder without RTL is refused") {
 TEST_CASE("the top module's defaults are the default target's") {
   const std::string top = read_text_file(SYSTOLIX_SOURCE_DIR "/rtl/systolix.sv");
   for (const auto& [name, value] : load_target().hardware.rtl_parameters()) {
-    if (name != "TARGET_ID") CHECK_THAT(top, contains(fmt::format("int {} = {},", name, value)));
+    if (!name.ends_with("TARGET_ID"))
+      CHECK_THAT(top, contains(fmt::format("int {} = {},", name, value)));
   }
 }
 

@@ -259,7 +259,7 @@ class Generator {
       *number = any_run();
     }
     if (one_in(2)) return;
-    op.total = static_cast<isa::Total>(between(1, 2));
+    op.total = static_cast<isa::Total>(between(1, 3));
     op.continues_total = one_in(3);
     op.groups = op.taps_y = op.taps_x = 1;
     op.finish = true;

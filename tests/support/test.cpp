@@ -20,4 +20,13 @@ std::optional<std::filesystem::path> shared_models() {
   return std::nullopt;
 }
 
+std::optional<std::filesystem::path> shared_models(const std::string& neighbour) {
+  const std::optional<std::filesystem::path> models = shared_models();
+  if (!models) return std::nullopt;
+  const std::filesystem::path folder = *models / ".." / neighbour;
+  if (is_directory(folder)) return folder;
+  WARN("skipped: there is no " << folder);
+  return std::nullopt;
+}
+
 }  // namespace systolix

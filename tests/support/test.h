@@ -35,4 +35,7 @@ Error error_of(const std::function<void()>& action);
 // skipped, and the caller should return.
 std::optional<std::filesystem::path> shared_models();
 
+// The same for a folder of this name beside that one.
+std::optional<std::filesystem::path> shared_models(const std::string& neighbour);
+
 }  // namespace systolix

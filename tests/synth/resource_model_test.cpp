@@ -17,7 +17,7 @@ TEST_CASE("the resource model agrees with the recorded syntheses", "[synth]") {
   int held_out = 0;
   for (std::string use; rows >> use; held_out += use == "check" ? 1 : 0) {
     std::vector<std::string> settings{"part=",     "array.rows=", "array.columns=", "on_chip_kib=",
-                                      "axi_bits=", "pack_dsp=",   "banks="};
+                                      "axi_bits=", "pack_dsp=",   "wide_lanes=",    "banks="};
     for (std::string& setting : settings) {
       std::string value;
       rows >> value;

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "core/isa/isa.h"
 #include "core/isa/target.h"
 #include "verify/random/dice.h"
 
@@ -30,7 +33,11 @@ std::vector<std::string> random_hardware(uint32_t seed) {
                           .max_burst = dice.of({16, 16, 32, 64}),
                           .banks = dice.of({1, 2, 3, 4, 4, 8, 8, dice.between(1, 16)}),
                           .accumulator_depth = 32 << dice.of({0, 0, 1, 2, 3, dice.below(8)}),
-                          .pack_dsp = dice.one_in(3)};
+                          .pack_dsp = dice.one_in(3),
+                          .wide_lanes = dice.one_in(2)};
+  if (choices.wide_lanes == true) {
+    choices.accumulator_depth = std::max(choices.accumulator_depth, isa::kGatherEntries);
+  }
   const auto grow_until_it_fits = [&] {
     while (derive_hardware(choices).scratchpad_bytes == 0) ++choices.on_chip_kib;
   };
@@ -44,7 +51,8 @@ std::vector<std::string> random_hardware(uint32_t seed) {
           fmt::format("max_burst={}", choices.max_burst),
           fmt::format("banks={}", choices.banks),
           fmt::format("accumulator_depth={}", choices.accumulator_depth),
-          fmt::format("pack_dsp={}", choices.pack_dsp)};
+          fmt::format("pack_dsp={}", choices.pack_dsp),
+          fmt::format("wide_lanes={}", choices.wide_lanes == true)};
 }
 
 }  // namespace systolix
