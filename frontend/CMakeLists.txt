@@ -9,6 +9,7 @@ add_library(systolix_frontend
   passes/fold_padding.cpp
   passes/form_lookups.cpp
   passes/image_view.cpp
+  passes/mask_to_bounds.cpp
   passes/matmul_to_fully_connected.cpp
   passes/remove_dead_code.cpp
   passes/requantize_add_n.cpp

@@ -14,6 +14,12 @@ constexpr bool continues_loop(int64_t outer_stride, int64_t inner_count, int64_t
   return outer_stride == inner_count * inner_stride;
 }
 
+// One loop over any number of operands.
+struct OperandsLoop {
+  int64_t count = 1;
+  std::vector<int64_t> strides;  // for each operand
+};
+
 // Shortens a nest, outermost loop first, without changing which elements it visits or their order.
 // A loop of one iteration goes. So does a loop that continues the next one for every operand.
 //

@@ -129,7 +129,7 @@ package sx_isa_pkg;
   localparam int COMPUTE_BYTES = 64;
   typedef struct packed {
     logic [10:0] reserved;
-    logic uses_registers;  // The fields below take the place of the four fractions.
+    logic uses_registers;  // The fields of `register_use` take the place of the fractions.
     logic own_tile;  // `add` also loads its operands as a tile, and `convolve` uses that tile.
     logic tail_on_x;  // `tail_lanes` applies to the last inner pixel, and not to the last group.
     logic [6:0] tail_lanes;  // Bytes that a result of the last group writes.
@@ -222,7 +222,7 @@ package sx_isa_pkg;
   localparam logic [7:0] REG_ARRAY_CYCLES = 8'h68;  // Cycles that issued a step to the array.
   localparam logic [7:0] REG_VECTOR_CYCLES = 8'h6c;  // Cycles that issued any other step.
   localparam logic [7:0] REG_WEIGHT_STALLS = 8'h70;  // Cycles in which a pass waited for its weights.
-  localparam logic [7:0] REG_ACTIVATION_STALLS = 8'h74;  // Cycles in which it waited for tokens.
+  localparam logic [7:0] REG_ACTIVATION_STALLS = 8'h74;  // Cycles in which it waited for tokens or lane registers.
   localparam logic [7:0] REG_LOAD_BEATS = 8'h78;  // Bus beats read.
   localparam logic [7:0] REG_STORE_BEATS = 8'h7c;  // Bus beats written.
 

@@ -203,7 +203,7 @@ package sx_pkg;
 
   typedef struct packed {
     logic uses_registers;  // or their path to the accumulators, as a broadcast does
-    logic delays_registers;  // the wait for a total counts from this step, or from a later one
+    logic delays_registers;  // this step starts the wait for a total anew
     logic loads_tile;
     logic transposes;
   } wide_flags_t;

@@ -9,7 +9,8 @@
 //       settling  PREPARE_DELAY cycles, while the loops and the comparisons below catch up
 //       pending   until the pass's rows are in the ring and the loader is free; then prepare_o
 //       leading   PREPARE_LEAD cycles, which keeps the load ahead of the first step
-//       prepared  until the tokens are there and the streamer is free; then start_o
+//       prepared  until the tokens are there, the streamer is free and, for a pass that uses them, the
+//                 lane registers are up to date; then start_o
 module sx_sequencer
   import sx_isa_pkg::*;
   import sx_pkg::*;

@@ -47,12 +47,12 @@ module sx_streamer
   typedef logic [$bits(instruction_i.skip_x)-1:0] skip_t;
 
   // The sequencer moves on as soon as a pass starts, so the streamer keeps its own copy. Synthesis
-  // drops the fields that only the sequencer reads.
+  // drops the fields that only the sequencer reads, or only wide lanes.
   // verilator lint_off UNUSEDSIGNAL
   compute_t instruction_q;
   pass_t pass_q;
-  // verilator lint_on UNUSEDSIGNAL
   register_use_t register_use_q;
+  // verilator lint_on UNUSEDSIGNAL
   address_t long_x_stride_q, long_y_stride_q;  // for a step whose fraction carries
 
   always_ff @(posedge clk_i) begin

@@ -137,7 +137,7 @@ module sx_weight_loader
   logic [8*COLUMNS-1:0] bytes;
 
   assign loads = own_i || arrived.weights;
-  assign step  = own_i ? own_step_i : '{row: index, zero: zero};
+  assign step  = own_i ? own_step_i : tile_step_t'{row: index, zero: zero};
   assign bytes = own_i ? own_row_i : row_i;
 
   always_ff @(posedge clk_i) begin

@@ -21,7 +21,7 @@ module sx_wide_lanes
     input  logic                           rst_i,
     // In cycle STREAMER_READ_LATENCY.
     // verilator lint_off UNUSEDSIGNAL
-    input  wide_step_t                     step_i,                 // a square has few pixels
+    input  wide_step_t                     step_i,
     // verilator lint_on UNUSEDSIGNAL
     output logic                           registers_busy_o,
     // In cycle AT_OPERANDS.

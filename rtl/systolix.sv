@@ -87,6 +87,9 @@ module systolix
   if (LINES * LINE_TAPS > ROWS || (PACK_DSP != 0 && LINE_TAPS % 2 != 0)) begin : g_check_lines
     $error("The depthwise lines must fit the rows, and be of even length with PACK_DSP");
   end
+  if (WIDE_LANES != 0 && ACCUMULATOR_DEPTH < GATHER_ENTRIES) begin : g_check_gather
+    $error("Wide lanes need an accumulator for each entry of a gather's table");
+  end
   if (MAX_BURST * BUS_BYTES > REGION_ALIGNMENT || MAX_BURST * BUS_BYTES < COMPUTE_BYTES)
   begin : g_check_burst
     $error("The longest burst must hold an instruction and fit a 4 KiB page");

@@ -75,6 +75,13 @@ inline bool is_dense(const View& view) {
   });
 }
 
+// Whether each element has the same offset in both views, which may be of different buffers.
+inline bool lie_alike(const View& a, const View& b) {
+  return a.offset == b.offset && a.extent == b.extent && std::ranges::all_of(kAxes, [&](int axis) {
+           return a.extent[axis] == 1 || a.stride[axis] == b.stride[axis];
+         });
+}
+
 // The offsets from `first` on that the loops over an image reach, gaps included.
 constexpr Interval reach_of(int64_t first, const Extent& extent, const Extent& stride) {
   Interval bytes{first, first + 1};

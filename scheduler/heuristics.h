@@ -52,7 +52,7 @@ constexpr double kNudgeUnit = 0x1p-28;  // of the multiplier
 constexpr Ratio kLeastChannelsByPixel{1, 2};
 
 // A normalization's row is swept three times on chip if it takes at most this share of the
-// scratchpad, which then holds two copies each of its input and output beside the tables.
+// scratchpad that its tables leave, which then holds two copies each of its input and output.
 constexpr Ratio kLongestWholeRow{1, 8};
 
 // Rows that fill at most this share of a vector are transposed, so that each lane has its own. That
@@ -174,5 +174,10 @@ constexpr Ratio kPoorChunk{9, 8};
 // Computing and transfers overlap, but not perfectly: a busy bus delays weights now and then. This
 // share of the shorter of the two is added to the longer.
 constexpr Ratio kBusContention{1, 16};
+
+// Attention's scores can be many times a model's other traffic. Where the bus would just hide them,
+// spilling them saves 2 or 3% of the cycles, but takes all that the host has of the memory. So
+// their transfers are charged this share of their time besides.
+constexpr Ratio kSpilledScores{1, 4};
 
 }  // namespace systolix::heuristics

@@ -18,6 +18,17 @@ Box Layer::input_box(size_t operand, const Chunk& chunk) const {
   return box;
 }
 
+std::vector<Nest> Layer::sample_nests(const Extent& outputs, const Extent& chunk_taps,
+                                      const Target& target) const {
+  const Chunk chunk{whole(outputs), whole(chunk_taps)};
+  std::vector<Placed> sources;
+  sources.reserve(inputs.size());
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    sources.emplace_back(0, inputs[i].stride, input_box(i, chunk));
+  }
+  return nests(chunk, sources, Placed(0, output.stride, chunk.output), target);
+}
+
 Nest Layer::start_nest(const Chunk& chunk, const Placed& destination,
                        const Hardware& hardware) const {
   const Box& outputs = chunk.output;

@@ -55,6 +55,10 @@ class Layer {
   // What a chunk reads along one axis, padding included. The axes are independent.
   virtual Span input_span(size_t operand, int axis, Span outputs, Span tap_span) const = 0;
 
+  // Whether its output may lie on its first input: it has read each byte for the last time before
+  // it writes there.
+  virtual bool can_work_in_place() const { return false; }
+
   // Whether a chunk may have only some of the outputs along an axis.
   virtual bool can_cut(int /*axis*/) const { return true; }
 
@@ -77,6 +81,10 @@ class Layer {
   virtual const void* weights_identity() const { return this; }
 
   Box input_box(size_t operand, const Chunk& chunk) const;
+
+  // For pricing: the nests of the first chunk of this size, with every operand at address 0.
+  std::vector<Nest> sample_nests(const Extent& outputs, const Extent& chunk_taps,
+                                 const Target& target) const;
 
   // The inputs, and then the output.
   size_t operand_count() const { return inputs.size() + 1; }

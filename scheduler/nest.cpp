@@ -237,8 +237,8 @@ void add_register_fields(Compute& compute, const RegisterUse& use, bool is_first
 }
 
 // Makes `convolve` use an own tile, and returns the instruction that loads it. That also totals
-// what the input's zero point adds to each column's sums, and the group's last pass takes it off
-// again.
+// what the input's zero point adds to each column's sums, in register 0, and the group's last
+// pass takes it off again.
 Compute load_own_tile(Compute& convolve, const Sweep& sweep, int64_t first_column, int64_t tile,
                       const Hardware& hardware) {
   const OwnWeights& weights = sweep.own_weights.value();

@@ -21,6 +21,28 @@ struct Limit {
 
 bool always(const Graph& /*graph*/, const Operator& /*op*/) { return true; }
 
+// A convolution with computed weights copies its input with the padding, and then every window.
+bool has_huge_windows(const Graph& graph, const Operator& op) {
+  if (!multiplies_two_tensors(graph, op)) return false;
+  const Shape& input = graph.input(op).shape;
+  const auto& [height, width] = op.get<Window>();
+  double padded = static_cast<double>(input[0]) * input[3], windows = padded;
+  for (const auto& [axis, window] : {std::pair{1, height}, {2, width}}) {
+    padded *= input[axis] + (window.size - 1.0) * window.dilation;
+    windows *= static_cast<double>(graph.output(op).shape[axis]) * window.size;
+  }
+  return std::max(padded, windows) > 0x1p28;
+}
+
+// Each product is a layer. Only the innermost batch axes that share a right matrix make one.
+bool has_too_many_products(const Graph& graph, const Operator& op) {
+  Shape right = graph.input(op, 1).shape, batch = graph.output(op).shape;
+  right.insert(right.begin(), batch.size() - right.size(), 1);
+  batch.resize(batch.size() - 2);
+  while (!batch.empty() && right[batch.size() - 1] == 1) batch.pop_back();
+  return element_count(batch) > 1 << 14;
+}
+
 const std::vector<Limit>& limits() {
   static const std::vector<Limit> kLimits{
       {{OpKind::kConv2d, OpKind::kDepthwiseConv2d, OpKind::kTransposeConv, OpKind::kFullyConnected},
@@ -29,10 +51,18 @@ const std::vector<Limit>& limits() {
       {{OpKind::kDepthwiseConv2d, OpKind::kTransposeConv},
        multiplies_two_tensors,
        "its weights are not constant"},
-      {{OpKind::kConv2d, OpKind::kFullyConnected, OpKind::kBatchMatMul},
+      {{OpKind::kConv2d, OpKind::kFullyConnected},
        multiplies_two_tensors,
        "its weights are computed and the target has no wide_lanes",
        true},
+      {{OpKind::kBatchMatMul},
+       always,
+       "neither operand is a few constant matrices, and the target has no wide_lanes",
+       true},
+      {{OpKind::kConv2d},
+       has_huge_windows,
+       "its weights are computed, and its windows or its padded input exceed 256 MiB"},
+      {{OpKind::kBatchMatMul}, has_too_many_products, "it has more than 2^14 separate products"},
       {{OpKind::kSoftmax, OpKind::kLogSoftmax, OpKind::kL2Normalization, OpKind::kArgMax,
         OpKind::kArgMin},
        always,

@@ -300,7 +300,7 @@ struct Compute {
   int32_t tail_lanes = 1;  // Bytes that a result of the last group writes.
   bool tail_on_x = false;  // `tail_lanes` applies to the last inner pixel, and not to the last group.
   bool own_tile = false;  // `add` also loads its operands as a tile, and `convolve` uses that tile.
-  bool uses_registers = false;  // The fields below take the place of the four fractions.
+  bool uses_registers = false;  // The fields of `register_use` take the place of the fractions.
   RegisterMap register_map = {};  // Which register a line means by the number `r`.
   Addend addend = {};  // What each step adds to its accumulator first.
   int32_t addend_register = 0;  // Its register.

@@ -185,7 +185,7 @@ instructions:
       tail_lanes: [u7, Bytes that a result of the last group writes., 1]
       tail_on_x: [bool, "`tail_lanes` applies to the last inner pixel, and not to the last group."]
       own_tile: [bool, "`add` also loads its operands as a tile, and `convolve` uses that tile."]
-      uses_registers: [bool, The fields below take the place of the four fractions.]
+      uses_registers: [bool, The fields of `register_use` take the place of the fractions.]
     overlay:
       name: register_use
       when: uses_registers
@@ -244,6 +244,6 @@ registers:
   array_cycles: {offset: 0x68, access: read, meaning: Cycles that issued a step to the array.}
   vector_cycles: {offset: 0x6c, access: read, meaning: Cycles that issued any other step.}
   weight_stalls: {offset: 0x70, access: read, meaning: Cycles in which a pass waited for its weights.}
-  activation_stalls: {offset: 0x74, access: read, meaning: Cycles in which it waited for tokens.}
+  activation_stalls: {offset: 0x74, access: read, meaning: Cycles in which it waited for tokens or lane registers.}
   load_beats: {offset: 0x78, access: read, meaning: Bus beats read.}
   store_beats: {offset: 0x7c, access: read, meaning: Bus beats written.}

@@ -84,11 +84,8 @@ int bytes_outside_scratchpad(const Hardware& hardware) {
                                          hardware.slot_bytes(isa::Compute::kBytes));
   const int small_fifos = 512 + 10 * hardware.bus_bytes;
   const int delay_lines = hardware.rows * (hardware.columns + 32);  // beside the array
-  // The lane registers, and the delay line of their control.
-  const int wide_lanes =
-      hardware.wide_lanes ? isa::kLaneRegisters * 4 * hardware.columns + 8 * hardware.rows : 0;
   return accumulators + hardware.weight_buffer_bytes + tables + line_buffers + queues +
-         small_fifos + delay_lines + wide_lanes;
+         small_fifos + delay_lines;
 }
 
 int least_weight_buffer_bytes(const Hardware& hardware) {

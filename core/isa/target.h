@@ -42,7 +42,7 @@ struct Hardware {
   int banks() const { return (scratchpad_bytes + bank_bytes - 1) / bank_bytes; }
 
   // The values of the TARGET_ID and NARROW_TARGET_ID registers. The second is the identity of the
-  // same hardware without wide lanes. It runs the programs of both.
+  // same hardware without wide lanes. Hardware runs the programs of either identity.
   uint32_t identity() const;
   uint32_t narrow_identity() const;
   bool runs_programs_of(const Hardware& other) const;

@@ -103,20 +103,6 @@ void apply_overrides(const std::vector<std::string>& overrides, TargetSettings& 
   }
 }
 
-struct NamedSettings {
-  std::string name;
-  TargetSettings settings;
-};
-
-NamedSettings read_target(const std::string& preset_or_file,
-                          const std::vector<std::string>& overrides) {
-  NamedSettings target;
-  read_settings("default", target.settings);
-  target.name = read_settings(preset_or_file, target.settings);
-  apply_overrides(overrides, target.settings);
-  return target;
-}
-
 [[noreturn]] void refuse_on_chip_size(const TargetSettings& settings) {
   HardwareChoices larger = settings.hardware;
   while (larger.on_chip_kib < kMaxOnChipKib && derive_hardware(larger).scratchpad_bytes == 0) {
@@ -177,7 +163,10 @@ std::vector<std::string> preset_names() {
 }
 
 Target load_target(const std::string& preset_or_file, const std::vector<std::string>& overrides) {
-  auto [name, settings] = read_target(preset_or_file, overrides);
+  TargetSettings settings;
+  read_settings("default", settings);
+  std::string name = read_settings(preset_or_file, settings);
+  apply_overrides(overrides, settings);
   if (!overrides.empty()) name += " (modified)";
   return {name, hardware_of(settings), settings.memory, settings.clock_mhz, settings.part};
 }
@@ -205,24 +194,17 @@ Target retarget(const Target& compiled, const std::string& preset_or_file,
   if (!preset_or_file.empty()) {
     Target other = load_target(preset_or_file, overrides);
     if (other.hardware.runs_programs_of(compiled.hardware)) return other;
-    // Wide lanes take room that could be scratchpad. A target that leaves the key open may
-    // therefore also mean the hardware without them.
-    HardwareChoices choices = read_target(preset_or_file, overrides).settings.hardware;
-    choices.wide_lanes = choices.wide_lanes.value_or(false);
-    if (const Hardware narrow = derive_hardware(choices);
-        narrow.runs_programs_of(compiled.hardware)) {
-      other.hardware = narrow;
-      return other;
-    }
     refuse_hardware(compiled, "'" + other.name + "'", key_values(other));
   }
   const TargetSettings before = settings_of(compiled);
   TargetSettings after = before;
   apply_overrides(overrides, after);
-  if (after.hardware != before.hardware && derive_hardware(after.hardware) != compiled.hardware) {
+  const Hardware hardware =
+      after.hardware == before.hardware ? compiled.hardware : derive_hardware(after.hardware);
+  if (!hardware.runs_programs_of(compiled.hardware)) {
     refuse_hardware(compiled, "what the settings ask for", after.values);
   }
-  return {compiled.name, compiled.hardware, after.memory, after.clock_mhz, after.part};
+  return {compiled.name, hardware, after.memory, after.clock_mhz, after.part};
 }
 
 // The memories' sizes are checked for sense and not derived again, so that stored programs outlive

@@ -35,6 +35,9 @@ void requantize_add_n(Graph& graph);
 // An 8-bit ADD_N becomes PACK and SUM, which is how it is defined.
 void add_n_to_sum(Graph& graph);
 
+// An 8-bit SELECT with a constant condition and one constant choice becomes MAXIMUM and MINIMUM.
+void mask_to_bounds(Graph& graph);
+
 // SPACE_TO_BATCH_ND, a convolution and BATCH_TO_SPACE_ND become the dilated convolution that the
 // converter made them from.
 void restore_dilation(Graph& graph);
@@ -60,7 +63,7 @@ struct GraphPass {
 };
 
 // In the order of running.
-inline constexpr std::array<GraphPass, 12> kGraphPasses{{
+inline constexpr std::array<GraphPass, 13> kGraphPasses{{
     {"remove_dead_code", remove_dead_code},
     {"fold_constants", fold_constants},  // early, since the others look for constant operands
     {"matmul_to_fully_connected", matmul_to_fully_connected},
@@ -70,6 +73,7 @@ inline constexpr std::array<GraphPass, 12> kGraphPasses{{
     {"requantize_add_n", requantize_add_n},
     {"form_lookups", form_lookups},  // after the passes that make tables and reshapes
     {"add_n_to_sum", add_n_to_sum},
+    {"mask_to_bounds", mask_to_bounds},
     {"fold_padding",
      fold_padding},  // after restore_dilation, which can bring a PAD next to a window
     {"compose_moves", compose_moves},  // after the passes that look for particular moves

@@ -35,6 +35,13 @@ std::string why_underfilled(const LayerInfo& layer, double fill, const Hardware&
   return fmt::format("{}, with sums that divide badly into {} rows", start, hardware.rows);
 }
 
+std::string why_on_lanes(const LayerInfo& layer) {
+  if (layer.mapping.find("computed weights") != std::string::npos) {
+    return "the vector lanes load its computed weights, and copy operands, while the array is idle";
+  }
+  return "it runs on the vector lanes, while the array is idle";
+}
+
 // The bus is the limit if it is nearly always busy during the layer.
 bool saturates_bus(const Work& work, const Target& target) {
   return 4 * work.traffic.bus_bytes >= 3 * work.cycles() * bus_rate(target);
@@ -50,7 +57,7 @@ Loss loss_of(const EstimateReport& report, size_t layer) {
   const bool saturates = saturates_bus(work, target);
   const std::array<Cause, 5> causes{{
       {split.array - ideal, why_underfilled(report.program.layers[layer], fill, target.hardware)},
-      {split.vector, "it runs on the vector lanes, while the array is idle"},
+      {split.vector, why_on_lanes(report.program.layers[layer])},
       {split.weight_stalls, saturates ? "it waits for weights, with the memory's bandwidth used up"
                                       : "it waits for weights, each of which serves few pixels"},
       {split.activation_stalls,

@@ -31,7 +31,7 @@
 #define SYSTOLIX_REG_ARRAY_CYCLES 0x68u  // Cycles that issued a step to the array.
 #define SYSTOLIX_REG_VECTOR_CYCLES 0x6cu  // Cycles that issued any other step.
 #define SYSTOLIX_REG_WEIGHT_STALLS 0x70u  // Cycles in which a pass waited for its weights.
-#define SYSTOLIX_REG_ACTIVATION_STALLS 0x74u  // Cycles in which it waited for tokens.
+#define SYSTOLIX_REG_ACTIVATION_STALLS 0x74u  // Cycles in which it waited for tokens or lane registers.
 #define SYSTOLIX_REG_LOAD_BEATS 0x78u  // Bus beats read.
 #define SYSTOLIX_REG_STORE_BEATS 0x7cu  // Bus beats written.
 

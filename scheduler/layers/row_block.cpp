@@ -11,11 +11,7 @@ namespace {
 
 constexpr int64_t kWordBytes = sizeof(int32_t);
 
-// One loop over the rows of all operands.
-struct Loop {
-  int64_t count = 1;
-  std::vector<int64_t> strides;
-};
+using Loop = OperandsLoop;
 
 int64_t stride_along(const Placed& operand, int axis) {
   return operand.box[axis].count > 1 ? operand.stride[axis] : 0;

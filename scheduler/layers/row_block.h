@@ -46,7 +46,7 @@ class RowBlock {
   // A sweep for such a nest over an input's rows, from their element `first` on.
   Sweep sweep(const Nest& nest, size_t operand, const Encoding& encoding, int64_t first = 0) const;
 
-  // A nest that totals `length` elements of each row of input 0.
+  // A nest that totals some `elements` of each row of input 0.
   Nest total(isa::Total kind, Register result, const Encoding& encoding, Span elements,
              bool continues) const;
 

@@ -39,6 +39,7 @@ class RowNormalization final : public Layer {
   bool fits_views() const override;
   Extent taps() const override { return {1, 1, is_statistic() ? inputs[0].extent[kC] : 1}; }
   Span input_span(size_t operand, int axis, Span outputs, Span tap_span) const override;
+  bool can_work_in_place() const override { return work_ == Work::kAll; }
   bool can_cut(int axis) const override;
   bool can_split_taps(const Extent& chunk, const Hardware& hardware) const override;
   std::vector<Nest> nests(const Chunk& chunk, std::span<const Placed> sources,

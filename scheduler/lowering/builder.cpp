@@ -10,12 +10,7 @@
 namespace systolix {
 namespace {
 
-// One loop of an elementwise nest.
-struct Loop {
-  int64_t count = 1;
-  std::vector<int64_t> strides;  // for each operand, the output last
-};
-
+using Loop = OperandsLoop;  // with the output last
 using ViewSink = std::function<void(std::vector<View>)>;
 
 // Cuts a nest into images of three loops, and gives each image's views to `sink`. `views` come with

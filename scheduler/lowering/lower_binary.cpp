@@ -115,7 +115,9 @@ class BinaryLowering {
     }
     for (const int index : {0, 1}) {
       const Tensor& tensor = builder_.graph().input(op_, index);
-      if (!tensor.is_constant() && (tensor.shape.empty() || tensor.shape.back() == 1)) return index;
+      const bool has_one_channel = tensor.shape.empty() || tensor.shape.back() == 1;
+      const bool has_every_pixel = tensor.elements() * output_.shape.back() == output_.elements();
+      if (!tensor.is_constant() && has_one_channel && has_every_pixel) return index;
     }
     return std::nullopt;
   }

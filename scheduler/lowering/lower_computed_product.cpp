@@ -112,7 +112,11 @@ class ComputedProductLowering {
     if (output_.elements() <= heuristics::kLargestWholeScores.of(room)) return;
     const int64_t matrix_bytes = output_.elements() / matrices;
     int64_t together = std::max<int64_t>(heuristics::kScoresAtOnce.of(room) / matrix_bytes, 1);
-    while (matrices % together != 0) --together;
+    // Only the last part may be short, and only if no axis outside the heads' starts over.
+    const auto several = [](int32_t extent) { return extent > 1; };
+    if (std::count_if(output_.shape.begin(), output_.shape.end() - 2, several) > 1) {
+      while (matrices % together != 0) --together;
+    }
     builder_.buffer(destination_).part_bytes = together * matrix_bytes;
   }
 

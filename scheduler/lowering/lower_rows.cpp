@@ -93,13 +93,17 @@ class NormalizationLowering {
 
   void add_rows(int64_t offset, Extent extent) {
     const Hardware& hardware = builder_.hardware();
-    if (length_ > heuristics::kLongestWholeRow.of(hardware.scratchpad_bytes)) {
+    const int64_t table_bytes = tables_.empty() ? 0 : volume(tables_.front().extent);
+    const int64_t longest =
+        heuristics::kLongestWholeRow.of(hardware.scratchpad_bytes - table_bytes);
+    if (length_ > longest) {
       return add_long_rows(view_at(source_, offset, extent), view_at(destination_, offset, extent));
     }
     const int64_t side = hardware.transposer_size();
     const int64_t rows = extent[kY] * extent[kX];
     const int64_t blocks = rows / (side * side);
-    if (blocks > 0 && length_ <= heuristics::kLongestTransposedRow.of(side)) {
+    if (blocks > 0 && length_ <= heuristics::kLongestTransposedRow.of(side) &&
+        length_ * side <= longest) {
       add_short_rows(offset, blocks, side);
       offset += blocks * side * side * length_;
       extent = {rows - blocks * side * side, 1, length_};

@@ -15,7 +15,7 @@
 // Each makes a convolution with one output channel for each tap. The folding of pixels in
 // layers/convolution.cpp then fills the remaining columns.
 //
-// Wide lanes transpose squares by themselves, so the array is left only with thin matrices.
+// Wide lanes transpose squares by themselves, so there the array takes only what it does quicker.
 #include <algorithm>
 #include <cmath>
 
@@ -97,21 +97,25 @@ class Permuter {
     const bool runs_forwards = std::ranges::all_of(
         kAxes, [&](int axis) { return from.extent[axis] == 1 || from.stride[axis] > 0; });
     if (volume(to.extent) < kLeastPermutedBytes || !runs_forwards || to.stride[kC] != 1 ||
-        from.stride[kC] == 1 || suits_transposer(copy)) {
+        from.stride[kC] == 1) {
       return {};
     }
     if (!interleave(copy) && !pick(copy)) transpose(copy);
+    if (hardware_.wide_lanes && !layers_.empty() && !beats_transposer()) return {};
     return std::move(layers_);
   }
 
  private:
-  // The transposer moves `size` bytes a step, and the array `columns / size` at best.
-  bool suits_transposer(const Copy& copy) const {
-    return hardware_.wide_lanes && std::ranges::any_of(std::array{kY, kX}, [&](int axis) {
-             const int64_t size = std::min({copy.from.extent[axis], copy.from.extent[kC],
-                                            int64_t{hardware_.transposer_size()}});
-             return copy.from.stride[axis] == 1 && size * size >= hardware_.columns;
-           });
+  bool beats_transposer() const {
+    Target target;
+    target.hardware = hardware_;
+    target.memory.bytes_per_cycle = hardware_.bus_bytes;
+    const auto cycles_of = [&](const Layer& layer) {
+      return cost_of(layer.sample_nests(layer.output.extent, layer.taps(), target), target).cycles;
+    };
+    int64_t cycles = 0;
+    for (const std::unique_ptr<Layer>& layer : layers_) cycles += cycles_of(*layer);
+    return cycles < cycles_of(original_);
   }
 
   // A few distant runs interleave, as in NCHW to NHWC or a channel shuffle.

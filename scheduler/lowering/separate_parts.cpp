@@ -43,7 +43,9 @@ void separate(Network& network, BufferId buffer, const BufferUsers& users) {
   if (views.empty() || !all_keep_to_a_part) return;
 
   const auto first = static_cast<BufferId>(network.buffers.size());
-  for_each_part(bytes, part_bytes, [&](Span part) { network.add_buffer(part.count); });
+  for_each_part(bytes, part_bytes, [&](Span part) {
+    network.buffers[network.add_buffer(part.count)].part_bytes = part.count;
+  });
   for (View* view : views) {
     view->buffer = first + static_cast<BufferId>(view->offset / part_bytes);
     view->offset %= part_bytes;

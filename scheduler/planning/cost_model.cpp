@@ -32,7 +32,13 @@ Boxes boxes_of(const Layer& layer, size_t operand, const LayerPlan& plan) {
   const bool is_input = operand < layer.inputs.size();
   Boxes boxes;
   int64_t chunks = 1;
+  bool follows_taps = false;  // a table, for one, serves all of them
   for (const int axis : kAxes) {
+    if (const std::vector<Span>& taps = plan.taps[axis]; is_input && taps.size() > 1) {
+      const Span outputs = plan.outputs[axis].front();
+      follows_taps = follows_taps || layer.input_span(operand, axis, outputs, taps.front()) !=
+                                         layer.input_span(operand, axis, outputs, taps.back());
+    }
     const int64_t extent = layer.operand(operand).extent[axis];
     std::optional<Span> first;
     int64_t total = 0, parts = 0;
@@ -58,27 +64,16 @@ Boxes boxes_of(const Layer& layer, size_t operand, const LayerPlan& plan) {
           static_cast<double>(total) / static_cast<double>(parts * boxes.largest[axis]);
     }
   }
-  if (is_input && chunk_count(plan.taps) > 1) boxes.changes = chunks * chunk_count(plan.taps);
+  if (follows_taps) boxes.changes = chunks * chunk_count(plan.taps);
   return boxes;
 }
 
 }  // namespace
 
-std::vector<Nest> CostModel::sample_nests(size_t index, const Extent& outputs,
-                                          const Extent& taps) const {
-  const Layer& layer = *network_.layers[index];
-  const Chunk chunk{whole(outputs), whole(taps)};
-  std::vector<Placed> sources;
-  sources.reserve(layer.inputs.size());
-  for (size_t i = 0; i < layer.inputs.size(); ++i) {
-    sources.emplace_back(0, layer.inputs[i].stride, layer.input_box(i, chunk));
-  }
-  return layer.nests(chunk, sources, Placed(0, layer.output.stride, chunk.output), target_);
-}
-
 Cost CostModel::chunk_cost(size_t layer, const Extent& outputs, const Extent& taps) {
   const auto [entry, is_new] = chunk_costs_[layer].try_emplace({outputs, taps});
-  if (is_new) entry->second = cost_of(sample_nests(layer, outputs, taps), target_);
+  if (is_new)
+    entry->second = cost_of(network_.layers[layer]->sample_nests(outputs, taps, target_), target_);
   return entry->second;
 }
 
@@ -90,7 +85,7 @@ int64_t CostModel::least_cycles(size_t index) {
 bool CostModel::can_split_taps(size_t index, const Extent& outputs) const {
   const Layer& layer = *network_.layers[index];
   if (volume(layer.taps()) == 1 || !layer.can_split_taps(outputs, hardware())) return false;
-  const std::vector<Nest> nests = sample_nests(index, outputs, {1, 1, 1});
+  const std::vector<Nest> nests = network_.layers[index]->sample_nests(outputs, {1, 1, 1}, target_);
   if (nests.back().has_total()) return true;  // which waits in a register instead
   return nests.size() == 1 && is_one_block(nests.front(), hardware());
 }
@@ -130,15 +125,18 @@ CostModel::Traffic CostModel::size_slots(CascadePlan& cascade) const {
       area += slot.bytes * slot.copies;
 
       const int64_t each = staging.cycles(target_);
-      (is_input ? traffic.loads : traffic.stores) +=
+      const auto all =
           static_cast<int64_t>(static_cast<double>(each * boxes.changes) * boxes.fullness);
+      (is_input ? traffic.loads : traffic.stores) += all;
+      if (network_.buffers[layer.operand(operand).buffer].part_bytes > 0) traffic.of_parts += all;
       if (is_input && position == 0) traffic.first_loads += each;
       if (!is_input && position + 1 == cascade.plans.size()) traffic.last_store = each;
     }
   }
   for (Roll& roll : cascade.rolls) {
-    roll.offset = traffic.bytes.rolling;
-    traffic.bytes.rolling += padded(roll.rows * roll.pitch, hardware());
+    const int64_t bytes = padded(roll.rows * roll.pitch, hardware());
+    if (!roll.is_in_place) traffic.bytes.rolling += bytes;
+    roll.offset = traffic.bytes.rolling - bytes;
   }
   return traffic;
 }
@@ -183,6 +181,7 @@ bool CostModel::evaluate(CascadePlan& cascade, RoomSurvey& room) {
   if (loads + stores > 0) bus = std::max(bus, loads + stores + cost.cycles / chunks);
 
   cascade.cycles = std::max(compute, bus) + heuristics::kBusContention.of(std::min(compute, bus));
+  cascade.cycles += heuristics::kSpilledScores.of(traffic.of_parts);
   for (const int64_t exposed : {traffic.first_loads, traffic.last_store}) {
     if (exposed > 0) cascade.cycles += exposed + round_trip;
   }

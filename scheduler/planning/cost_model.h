@@ -37,12 +37,12 @@ class CostModel {
     Areas bytes;
     int64_t loads = 0;  // cycles, as are the rest
     int64_t stores = 0;
+    int64_t of_parts = 0;     // among those: for attention's scores
     int64_t first_loads = 0;  // before the cascade can start
     int64_t last_store = 0;   // after it has ended
   };
 
   Traffic size_slots(CascadePlan& cascade) const;
-  std::vector<Nest> sample_nests(size_t index, const Extent& outputs, const Extent& taps) const;
   Cost chunk_cost(size_t layer, const Extent& outputs, const Extent& taps);
   Cost layer_cost(size_t layer, const LayerPlan& plan);
 

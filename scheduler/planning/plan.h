@@ -4,6 +4,7 @@
 // runs stripe by stripe, and the tensors inside it never exist whole. See docs/scheduler.md.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <map>
 #include <vector>
@@ -43,6 +44,8 @@ struct Roll {
   struct Stripe {
     int64_t first_row = 0;  // at the buffer's start
     Span moved;             // before the stripe, counted from the buffer's start
+
+    bool operator==(const Stripe&) const = default;
   };
 
   BufferId buffer = 0;
@@ -50,6 +53,12 @@ struct Roll {
   int64_t rows = 0;    // that it has room for
   int64_t offset = 0;  // in the cascade's area for rolling buffers
   std::vector<Stripe> stripes;
+  bool is_in_place = false;  // it lies on the roll before it, which its writer uses up
+
+  bool keeps_rows() const {
+    return std::ranges::any_of(stripes,
+                               [](const Stripe& stripe) { return stripe.moved.count > 0; });
+  }
 };
 
 // A cascade's three areas of the scratchpad. They are kept in different banks where there is room,

@@ -116,6 +116,17 @@ class StripeSearch {
         .clipped(each.inputs[reader.operand].extent[kY]);
   }
 
+  // The rolling buffer that this one could lie on, since its writer is the only reader of that.
+  const Link* used_up_by(const Link& link) const {
+    const Layer& writer = layer(link.writers.front());
+    if (link.writers.size() > 1 || !writer.can_work_in_place()) return nullptr;
+    const auto input = std::ranges::find(links_, writer.inputs[0].buffer, &Link::buffer);
+    const bool fits = input != links_.end() && input->storage == Storage::kRolling &&
+                      input->readers.size() == 1 && input->pitch == link.pitch &&
+                      lie_alike(writer.inputs[0], writer.output);
+    return fits ? &*input : nullptr;
+  }
+
   int64_t stripe_count(int64_t height) const {
     return ceil_div(rows_of(cascade_.plans.size() - 1), height);
   }
@@ -125,7 +136,7 @@ class StripeSearch {
   int64_t least_rolling_bytes(int64_t height) const {
     int64_t bytes = 0;
     for (const Link& link : links_) {
-      if (link.storage != Storage::kRolling) continue;
+      if (link.storage != Storage::kRolling || used_up_by(link) != nullptr) continue;
       int64_t rows = ceil_div(rows_of(link.writers.front()), stripe_count(height));
       for (const Link::Reader& reader : link.readers) {
         rows = std::max(rows, rows_read(reader, {rows_of(reader.layer) / 2, 1}).count);
@@ -170,8 +181,14 @@ class StripeSearch {
     cascade_.rolls.clear();
     for (const Link& link : links_) {
       if (link.storage != Storage::kRolling) continue;
-      if (!moves_only_written_rows(link, cascade_.rolls.emplace_back(roll(link, stripes))))
-        return false;
+      Roll made = roll(link, stripes);
+      if (!moves_only_written_rows(link, made)) return false;
+      if (const Link* input = used_up_by(link); input != nullptr && !cascade_.rolls.empty()) {
+        const Roll& before = cascade_.rolls.back();
+        made.is_in_place = before.buffer == input->buffer && before.rows == made.rows &&
+                           before.stripes == made.stripes && !made.keeps_rows();
+      }
+      cascade_.rolls.push_back(std::move(made));
     }
     return true;
   }

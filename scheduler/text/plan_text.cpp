@@ -27,6 +27,7 @@ void write_area(std::string& text, std::string_view name, const CascadePlan& cas
 void roll_keys(LineWriter& line, const Roll& roll) {
   line("buffer", roll.buffer);
   unless_usual(line, "offset", roll.offset);
+  line("in_place", roll.is_in_place);
   line("rows", roll.rows);
   line("pitch", roll.pitch);
   member_list(line, "first_rows", roll.stripes, &Roll::Stripe::first_row);

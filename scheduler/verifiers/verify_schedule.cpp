@@ -102,6 +102,10 @@ class CascadeVerifier {
       }
     }
     for (const Roll& roll : cascade_.rolls) {
+      if (roll.is_in_place) {
+        verify_in_place(roll);
+        continue;
+      }
       const int64_t address = cascade_.addresses.rolling + roll.offset;
       claims.push_back(
           {"rolling buffer", roll.buffer, {address, address + roll.rows * roll.pitch}, layers});
@@ -121,6 +125,23 @@ class CascadeVerifier {
   const Roll* roll_of(BufferId buffer) const {
     const auto roll = std::ranges::find(cascade_.rolls, buffer, &Roll::buffer);
     return roll == cascade_.rolls.end() ? nullptr : &*roll;
+  }
+
+  // It must match the roll under it row for row, and be written by that one's only reader.
+  void verify_in_place(const Roll& roll) const {
+    const Roll* under = &roll == cascade_.rolls.data() ? nullptr : &roll - 1;
+    bool is_sound = under != nullptr && under->offset == roll.offset && under->rows == roll.rows &&
+                    under->pitch == roll.pitch && under->stripes == roll.stripes &&
+                    !roll.keeps_rows();
+    for (int64_t index = cascade_.layers.begin; is_sound && index < cascade_.layers.end; ++index) {
+      const Layer& each = layer(index);
+      const auto reads = std::ranges::count(each.inputs, under->buffer, &View::buffer);
+      is_sound = each.output.buffer != roll.buffer ? reads == 0
+                                                   : reads == 1 && each.can_work_in_place() &&
+                                                         each.inputs[0].buffer == under->buffer &&
+                                                         lie_alike(each.inputs[0], each.output);
+    }
+    SYSTOLIX_CHECK(is_sound, "rolling buffer {} cannot lie on another", roll.buffer);
   }
 
   void verify_cuts(int64_t index) const {

@@ -20,9 +20,9 @@ TEST_CASE("a compile shows each stage in order, and makes the same program", "[b
     CHECK(!text.empty());
   };
   const Program shown = compile(graph, load_target(), {show, true});
-  REQUIRE(names.size() == 24);
+  REQUIRE(names.size() == 25);
   CHECK(names.front() == "01-imported.txt");
-  CHECK(names.back() == "24-instructions.txt");
+  CHECK(names.back() == "25-instructions.txt");
   CHECK(std::ranges::is_sorted(names));
   CHECK(serialize_program(shown) == serialize_program(compile(graph, load_target())));
 }

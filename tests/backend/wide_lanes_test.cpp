@@ -57,9 +57,7 @@ void check(const Graph& graph, const Target& target, const std::vector<Value>& i
   CHECK(is_same);
 }
 
-int64_t cycles_of(const Graph& graph, const std::vector<std::string>& settings = {}) {
-  return estimate(compile(graph, load_target("default", settings))).cycles;
-}
+int64_t cycles_of(const Graph& graph) { return estimate(compile(graph, load_target())).cycles; }
 
 Target least_wide() { return load_target("tiny", {"wide_lanes=true", "on_chip_kib=16"}); }
 
@@ -87,13 +85,67 @@ TEST_CASE("each operator on rows is exact for any length, also beyond the scratc
   }
 }
 
-TEST_CASE("rows with a sum of 0 or 1 have TFLite's L2 norm", "[backend]") {
+TEST_CASE("short rows are exact where many lanes have little memory", "[backend]") {
+  const auto [side, kib, length] = GENERATE(std::tuple{32, 69, 18}, std::tuple{64, 145, 36});
+  const Target target = load_target(
+      "default", {fmt::format("array.rows={}", side), fmt::format("array.columns={}", side),
+                  fmt::format("on_chip_kib={}", kib), "wide_lanes=true"});
+  const Graph graph = on_rows(GENERATE("SOFTMAX", "LOG_SOFTMAX"), side * side + 3, length);
+  check(graph, target, random_inputs(graph, 1));
+}
+
+TEST_CASE("a long row's parts share one copy of a table that is half the scratchpad", "[backend]") {
+  const Target target =
+      load_target("tiny", {"array.rows=8", "array.columns=8", "on_chip_kib=18", "wide_lanes=true"});
+  REQUIRE(target.hardware.scratchpad_bytes == 4096);
+  const Graph graph = on_rows("LOG_SOFTMAX", 2, 15'000);
+  check(graph, target, sparse_input(graph));
+}
+
+TEST_CASE("a constant mask is exact on the accelerator, for any filler on either side",
+          "[backend]") {
+  const std::string type = GENERATE("int8", "uint8");
+  const int filler = GENERATE(0, 127) - (type == "int8" ? GENERATE(0, 128) : 0);
+  const Graph graph = parse_graph(fmt::format(R"(
+tensor id=0 type=bool shape=3,3 constant values=1,0,0,1,1,0,1,1,1
+tensor id=1 type={0} shape=40,3,3 scales=0.5 zero_points=3
+tensor id=2 type={0} shape=1 scales=0.5 zero_points=3 constant values={1}
+tensor id=3 type={0} shape=40,3,3 scales=0.5 zero_points=3
+tensor id=4 type={0} shape=40,3,3 scales=0.5 zero_points=3
+input tensor=1
+SELECT_V2 inputs=0,1,2 outputs=3
+SELECT_V2 inputs=0,2,1 outputs=4
+output tensor=3
+output tensor=4
+)",
+                                              type, filler));
+  check(graph, load_target(), random_inputs(graph, 1));
+}
+
+TEST_CASE("computed products of an absurd size go to the host", "[backend]") {
+  const char* text = GENERATE(R"(
+tensor id=0 shape=1,4,4,8 scales=0.5 zero_points=0
+tensor id=1 shape=2,3,3,8 scales=0.5 zero_points=0
+tensor id=2 shape=1,4,4,2 scales=64 zero_points=0
+tensor id=3 type=int32 shape=2 constant values=0,0
+CONV_2D inputs=0,1,3 outputs=2 kernel=3,3 dilations=20000,20000 padding=20000,20000)",
+                              R"(
+tensor id=0 shape=20000,1,3 scales=0.5 zero_points=0
+tensor id=1 shape=20000,3,3 scales=0.5 zero_points=0
+tensor id=2 shape=20000,1,3 scales=64 zero_points=0
+BATCH_MATMUL inputs=0,1 outputs=2)");
+  const Graph graph =
+      parse_graph(text + std::string("\ninput tensor=0\ninput tensor=1\noutput tensor=2"));
+  CHECK(compile(graph, load_target()).host_operators().size() == 1);
+}
+
+TEST_CASE("L2_NORMALIZATION is exact where a row's squares sum to 0 or 1", "[backend]") {
   const Graph graph = on_rows("L2_NORMALIZATION", 3, 2);
   check(graph, load_target(),
         {{DataType::kInt8, {3, 2}, Bytes(std::vector<int8_t>{3, 3, 4, 3, 3, 2})}});
 }
 
-TEST_CASE("SOFTMAX takes under 4 cycles a vector on long rows, and 6 a row on short ones",
+TEST_CASE("SOFTMAX takes under 4 cycles a vector on long rows, and 6 a row in one vector",
           "[backend]") {
   CHECK(cycles_of(on_rows("SOFTMAX", 1024, 256)) < 4 * 1024 * 16);
   CHECK(cycles_of(on_rows("SOFTMAX", 256, 1000)) < 4 * 256 * 63);
@@ -101,15 +153,14 @@ TEST_CASE("SOFTMAX takes under 4 cycles a vector on long rows, and 6 a row on sh
     CAPTURE(length);
     CHECK(cycles_of(on_rows("SOFTMAX", 8192, length)) < 8192 * std::min(2 + length * 0.4, 6.0));
   }
+  CHECK(cycles_of(on_rows("SOFTMAX", 8192, 21)) < 8192 * 9);
 }
 
-TEST_CASE("a layer norm takes under half the cycles that narrow lanes need", "[backend]") {
-  const auto cycles = [](const std::string& lanes) {
-    const std::string dense = "{type: dense, units: 64}, ";
-    return cycles_of(layers("1, 196, 64", dense + "{type: layer_norm}, " + dense), {lanes}) -
-           cycles_of(layers("1, 196, 64", dense + dense), {lanes});
-  };
-  CHECK(2 * cycles("wide_lanes=true") < cycles("wide_lanes=false"));
+TEST_CASE("a layer norm's nine operators take under 7.5 cycles a vector", "[backend]") {
+  const std::string dense = "{type: dense, units: 64}, ";
+  const int64_t cycles = cycles_of(layers("1, 196, 64", dense + "{type: layer_norm}, " + dense)) -
+                         cycles_of(layers("1, 196, 64", dense + dense));
+  CHECK(cycles < 7.5 * 196 * 4);
 }
 
 TEST_CASE("attention's scores stay on chip, however many tokens there are", "[backend]") {

@@ -76,12 +76,13 @@ TEST_CASE("each preset runs the programs that 0.1.0 compiled for it", "[core]") 
              contains("wide_lanes is true, not false"));
 }
 
-TEST_CASE("a target that leaves wide_lanes open takes a program for narrow lanes", "[core]") {
-  const Target narrow = load_target("default", {"on_chip_kib=252", "wide_lanes=false"});
-  REQUIRE_FALSE(
-      load_target("default", {"on_chip_kib=252"}).hardware.runs_programs_of(narrow.hardware));
-  CHECK(retarget(narrow, "default", {"on_chip_kib=252"}).hardware == narrow.hardware);
-  CHECK_THROWS(retarget(narrow, "default", {"on_chip_kib=252", "wide_lanes=true"}));
+TEST_CASE("wide lanes leave the scratchpad as it is, so stored programs keep running", "[core]") {
+  for (int kib = 192; kib <= 600; ++kib) {
+    const std::string size = "on_chip_kib=" + std::to_string(kib);
+    const Target narrow = load_target("default", {size, "wide_lanes=false"});
+    CHECK(retarget(narrow, "default", {size}).hardware.wide_lanes);
+    CHECK(retarget(narrow, "", {"wide_lanes=true"}).hardware.wide_lanes);
+  }
 }
 
 TEST_CASE("a target file is read as people save it", "[core]") {

@@ -193,6 +193,20 @@ TEST_CASE("add_n_to_sum stacks the inputs", "[frontend]") {
 )");
 }
 
+TEST_CASE("mask_to_bounds needs only an upper bound for a causal mask", "[frontend]") {
+  check_pass("mask_to_bounds", R"(
+- tensor id=0 type=bool shape=2,2 constant values=1,0,1,1
+  tensor id=1 shape=3,2,2 scales=0.5 zero_points=0
+- tensor id=2 shape=1 scales=0.5 zero_points=0 constant values=-128
+  tensor id=3 shape=3,2,2 scales=0.5 zero_points=0
++ tensor id=4 name="'" shape=2,2 scales=0.5 zero_points=0 constant values=127,-128,127,127
+  input tensor=1
+- SELECT_V2 inputs=0,1,2 outputs=3
++ MINIMUM inputs=1,4 outputs=3
+  output tensor=3
+)");
+}
+
 TEST_CASE("fold_padding gives a PAD to the convolution after it", "[frontend]") {
   check_pass("fold_padding", R"(
   tensor id=0 shape=1,4,4,1 scales=0.5 zero_points=0

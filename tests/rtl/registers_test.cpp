@@ -75,6 +75,7 @@ TEST_CASE("registers: each reads back what was written to it, and the gaps read 
   const auto pattern = [](uint32_t offset) { return offset * 0x9e37'79b9; };
   Pins pins;
   for (uint32_t at = SYSTOLIX_REG_STATUS; at < 0x100; at += 4) pins.write(at, pattern(at));
+  CHECK(pins.read(SYSTOLIX_REG_NARROW_TARGET_ID) == load_target("tiny").hardware.identity());
   for (uint32_t at = SYSTOLIX_REG_CONTROL; at < 0x100; at += 4) {
     if (at == SYSTOLIX_REG_NARROW_TARGET_ID) continue;
     CAPTURE(at);

@@ -4,6 +4,7 @@
 #include "core/isa/target_file.h"
 #include "sim/rtl/rtl_board.h"
 #include "tests/support/mirror_program.h"
+#include "tests/support/random_program.h"
 #include "tests/support/test.h"
 
 namespace systolix {
@@ -42,6 +43,10 @@ struct Rig {
   void bind(const Program& program) {
     const Bytes input = mirror.input().bytes;
     memory = {program.constants, {}, {input.begin(), input.end()}, {}};
+    memory[SYSTOLIX_REGION_SCRATCH].resize(program.scratch_bytes);
+    for (auto& inputs = memory[SYSTOLIX_REGION_INPUTS]; std::ssize(inputs) < program.input_bytes;) {
+      inputs.push_back(static_cast<uint8_t>(inputs.size() % 251 * 37));
+    }
     memory[SYSTOLIX_REGION_OUTPUTS].resize(program.output_bytes);
     const RegionAddresses addresses = board.map({memory[0], memory[1], memory[2], memory[3]});
     for (size_t i = 0; i < memory.size(); ++i) {
@@ -244,6 +249,26 @@ TEST_CASE("driver: an abort at any moment drains the bus, and the next run is go
     rig.check_good_run();
   }
   CHECK(aborts_with_bursts > 20);
+}
+
+TEST_CASE("driver: an abort leaves nothing behind in the wide lanes") {
+  Rig rig(0, {"wide_lanes=true", "on_chip_kib=16"});
+  const Program program = random_program(rig.mirror.target, GENERATE(1, 2), 150).build();
+  const auto outputs_of_run = [&] {
+    rig.start(program);
+    REQUIRE(systolix_wait(&rig.device, kLongEnough) == SYSTOLIX_OK);
+    return std::pair{rig.memory[SYSTOLIX_REGION_OUTPUTS],
+                     systolix_read_counters(&rig.device).cycles};
+  };
+  const auto expected = outputs_of_run();
+  for (uint32_t moment = 0; moment < expected.second; moment += expected.second / 40) {
+    CAPTURE(moment);
+    rig.start(program);
+    if (systolix_wait(&rig.device, moment) == SYSTOLIX_OK) break;
+    REQUIRE(systolix_abort(&rig.device, kLongEnough) == SYSTOLIX_OK);
+    const bool is_same = outputs_of_run() == expected;
+    CHECK(is_same);
+  }
 }
 
 TEST_CASE("driver: aborts a run that an earlier user left behind") {

@@ -229,8 +229,8 @@ TEST_CASE("separate_parts runs one head to its end before the next begins", "[sc
   buffer id=0 bytes=16 region=inputs exposed
 - buffer id=1 bytes=16 part_bytes=8
   buffer id=2 bytes=16 region=outputs exposed
-+ buffer id=3 bytes=8
-+ buffer id=4 bytes=8
++ buffer id=3 bytes=8 part_bytes=8
++ buffer id=4 bytes=8 part_bytes=8
   pool takes=maximum
     read buffer=0 extent=2,1,4
 -   write buffer=1 extent=2,1,4

@@ -64,8 +64,8 @@ TEST_CASE("random instructions agree on a tall, packed array with a wide bus", "
              {"array.rows=8", "axi_bits=128", "pack_dsp=true", "banks=16", "wide_lanes=true"});
 }
 
-TEST_CASE("random instructions agree on a wide array with long bursts", "[sim][rtl]") {
-  compare_on("tiny", {"array.columns=16", "max_burst=64", "banks=1"});
+TEST_CASE("random instructions agree on a wide, packed array with long bursts", "[sim][rtl]") {
+  compare_on("tiny", {"array.columns=16", "max_burst=64", "banks=1", "pack_dsp=true"});
 }
 
 TEST_CASE("large arrays agree on random instructions", "[sim][.full]") {

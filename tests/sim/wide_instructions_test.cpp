@@ -136,10 +136,12 @@ TEST_CASE("wide lanes gather by the depth below a register", "[sim][rtl]") {
   gather.init = Init::kKeep;
   gather.uses_registers = true;
   gather.register_map = RegisterMap::kSpread;
-  check_results(
-      on_wide({7, 9, 6, 8, 9, 9, 6, 7, 11, 0, 0, 0, 22, 0, 0, 0, 33, 0, 0, 0, -44, -1, -1, -1}),
-      {table, totalling(reading(1, 2), Total::kMaximum, RegisterMap::kSpread), gather},
-      {33, 11, -44, 22, 11, 11, -44, 33});
+  const Compute maximum = totalling(reading(1, 2), Total::kMaximum, RegisterMap::kSpread);
+  const HandProgram program =
+      on_wide({7, 9, 6, 8, 9, 9, 6, 7, 11, 0, 0, 0, 22, 0, 0, 0, 33, 0, 0, 0, -44, -1, -1, -1});
+  check_results(program, {table, maximum, gather}, {33, 11, -44, 22, 11, 11, -44, 33});
+  CHECK_THAT(error_on_isa(program, {maximum, table, gather}).what(),
+             contains("no token orders the two"));
 }
 
 TEST_CASE("wide lanes multiply by a tile from the scratchpad, with both zero points",
@@ -155,6 +157,10 @@ TEST_CASE("wide lanes multiply by a tile from the scratchpad, with both zero poi
   Numbers input = kTwoLines;
   input.insert(input.end(), {12, 9, 10, 11});
   check_results(on_wide(input), {load, product}, {-5, -27, -17, 16});
+
+  Compute between = reading(3);
+  between.finish = false;
+  check_results(on_wide(input), {load, between, product}, {-5, -27, -17, 16});
 }
 
 TEST_CASE("the isa engine names what breaks the rules of wide lanes", "[sim]") {

@@ -175,7 +175,7 @@ class Generator {
   }
 
   void choose_window(Compute& op) {
-    op.y_rows = between(0, one_in(4) ? Compute::kMaxYRows : 2);
+    op.y_rows = between(0, op.count_y < 32 && one_in(4) ? Compute::kMaxYRows : 2);
     op.tap_rows = between(0, one_in(4) ? Compute::kMaxTapRows : 2);
     const int rows = (op.count_y - 1) * op.y_rows + (op.taps_y - 1) * op.tap_rows + 1;
     const int columns = hardware_.width() + (op.groups - 1) * op.group_stride +
