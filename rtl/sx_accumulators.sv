@@ -141,7 +141,10 @@ module sx_accumulators
   for (genvar c = 0; c < COLUMNS; c++) begin : g_lane
     logic signed [31:0] bias_shadow_q, bias_q, stored, written_q;
     logic signed [31:0] start_q, start, late_start_q, base_q, product, value_q;
+    // Narrow lanes never gather, and may have fewer accumulators.
+    // verilator lint_off UNUSEDSIGNAL
     logic [$clog2(GATHER_ENTRIES)-1:0] entry_q;
+    // verilator lint_on UNUSEDSIGNAL
     logic signed [8:0] operand_q;
     logic signed [15:0] left_q;
     scalar_t right_q;

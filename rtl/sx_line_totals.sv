@@ -48,14 +48,14 @@ module sx_line_totals
     return value < 0 ? LEAST : GREATEST;
   endfunction
 
-  function automatic node_t combined(logic is_maximum, node_t a, node_t b);
-    if (is_maximum) return a > b ? a : b;
+  function automatic node_t combined(logic of_maximum, node_t a, node_t b);
+    if (of_maximum) return a > b ? a : b;
     return a + b;
   endfunction
 
   // What changes no total.
-  function automatic word_t neutral(logic is_maximum);
-    return is_maximum ? LEAST : '0;
+  function automatic word_t neutral(logic of_maximum);
+    return of_maximum ? LEAST : '0;
   endfunction
 
   // Element n belongs to the step that is in its cycle n.
