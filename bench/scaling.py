@@ -13,10 +13,9 @@ SWEEPS = {
 
 def worst_setback(model: Model, key: str) -> float:
     """The most that a larger value costs against any smaller one, on the default target."""
-    cycles = [
-        query("estimate", *model.arguments(), f"--set={key}={value}")["cycles"]
-        for value in SWEEPS[key]
-    ]
+    # Small memories would otherwise have narrow lanes, and leave more operators out of the count.
+    arguments = [*model.arguments(), "--set=wide_lanes=true"]
+    cycles = [query("estimate", *arguments, f"--set={key}={n}")["cycles"] for n in SWEEPS[key]]
     return max(float(count / min(cycles[: i + 1])) - 1 for i, count in enumerate(cycles))
 
 

@@ -98,8 +98,8 @@ struct Weights {
 };
 
 // As bench/resources.py fits them.
-constexpr Weights kEcp5Weights{{4168, 26, 579.2, 22.36, 2200}, {4931, 60, 899.3, 7.416, 690}};
-constexpr Weights kAmdWeights{{2812, 26, 273.5, 19.46, 1000}, {3619, 60, 363.4, 7.126, 690}};
+constexpr Weights kEcp5Weights{{4168, 26, 579.2, 22.36, 2019}, {4931, 60, 899.3, 7.416, 749.4}};
+constexpr Weights kAmdWeights{{2812, 26, 273.5, 19.46, 897}, {3619, 60, 363.4, 7.126, 486.5}};
 
 int64_t weigh(const Terms& terms, const Terms& weights) {
   return std::llround(std::inner_product(terms.begin(), terms.end(), weights.begin(), 0.0));

@@ -47,6 +47,16 @@ bool is_zero_from_bit(std::span<const uint8_t> bytes, size_t first_bit) {
                      value, min, max);
 }
 
+// Fields that share their bits take turns, by the instruction's overlay flag.
+template <typename F, typename Instruction>
+bool is_in_use(const Bits<Instruction>& bits) {
+  if constexpr (F::kWhen == Present::kAlways) {
+    return true;
+  } else {
+    return (bits.get(Instruction::kOverlayFlag) != 0) == (F::kWhen == Present::kWithFlag);
+  }
+}
+
 }  // namespace
 
 template <typename Instruction>
@@ -80,10 +90,7 @@ Instruction decode(std::span<const uint8_t> slot) {
   Instruction instruction;
   Instruction::for_each_field(
       [&]<typename F, typename Member>(F field, Member& member) {
-        if constexpr (F::kWhen != Present::kAlways) {
-          const bool has_overlay = bits.get(Instruction::kOverlayFlag) != 0;
-          if (has_overlay != (F::kWhen == Present::kWithFlag)) return;
-        }
+        if (!is_in_use<F>(bits)) return;
         const int64_t value = bits.get(field);
         if (value < F::kMin || value > F::kMax) {
           throw UserError("bad-instruction",

@@ -219,7 +219,8 @@ TEST_CASE("a pass that starts before its tokens trips the sequencer's assertion"
 TEST_CASE("the streamer, the array and the accumulators have live assertions", "[rtl][.full]") {
   check_trips("u_streamer.loops_end_at_their_last_pixel", "sx_streamer.sv",
               "x_left_q == count_t'(2)", "x_left_q == count_t'(3)");
-  check_trips("u_array.rows_load_in_order", "sx_weight_loader.sv", "<< index", "<< (index ^ 1)");
+  check_trips("u_array.rows_load_in_order", "sx_weight_loader.sv", "<< step.row",
+              "<< (step.row ^ 1)");
   check_trips("u_accumulators.pass_finds_its_whole_bias", "sx_compute_engine.sv",
               "(row_strobes.bias)", "(1'b0)");
 }

@@ -39,6 +39,7 @@ EQUIVALENT = {
     "logic [INDEX_BITS-1:0] write_q = '1;": "a ring may start anywhere",
     "if (value <= 10'(lowest)) return lowest;": "at the bound, both ways give the bound",
     "weights_q  <= unsigned'({high_q, 16'b0}) + 25'(low_q);": "no operand of the sum is widened",
+    "register_use_i.register_map == REGISTER_MAP_LANES && first_x_q;": "the next step waits anew",
     "address: '1,": "only a transfer's burst has an address",
 }
 
