@@ -63,7 +63,7 @@ module sx_output_stage
     steps_q[0] <= step_i;
     for (int i = 1; i <= CHOOSE; i++) steps_q[i] <= steps_q[i-1];
     write_o <= '{
-        valid: valid_q[CHOOSE] && !steps_q[CHOOSE].totals,
+        valid: valid_q[CHOOSE] && !(WIDE_LANES && steps_q[CHOOSE].totals),
         address: steps_q[CHOOSE].destination,
         first_lane: '0,
         last_lane: steps_q[CHOOSE].last_lane
@@ -81,6 +81,10 @@ module sx_output_stage
     logic [$bits(shift_t):0] sum = {1'b0, a} + {1'b0, b};
     return sum[$bits(shift_t)] ? '1 : shift_t'(sum);
   endfunction
+
+  // Synthesis does not see that a bit is constant once it has passed through a delay line's RAM.
+  logic register_multiplies;
+  assign register_multiplies = WIDE_LANES && steps_q[0].register_multiplies;
 
   for (genvar c = 0; c < COLUMNS; c++) begin : g_lane
     // The top bits of the shift's byte are spare.
@@ -102,13 +106,13 @@ module sx_output_stage
     // A multiplier from a register is a fraction of 31 bits, unless the pass has shifts.
     always_comb begin
       pass_shift_d = pass_shift_q;
-      if (takes_unit_q) pass_shift_d = steps_q[0].register_multiplies ? shift_t'(31) : '0;
+      if (takes_unit_q) pass_shift_d = register_multiplies ? shift_t'(31) : '0;
       else if (takes_scale_q) pass_shift_d = scale_shadow_q[32+:$bits(shift_t)];
     end
 
     always_ff @(posedge clk_i) begin
       if (load_scale_i) scale_shadow_q <= {row_i[8*c+:8], scale_shadow_q[8*SCALE_ROWS-1:8]};
-      if (steps_q[0].register_multiplies) multiplier_q <= multipliers_i[c];
+      if (register_multiplies) multiplier_q <= multipliers_i[c];
       else if (takes_unit_q) multiplier_q <= 1;
       else if (takes_scale_q) multiplier_q <= scale_shadow_q[31:0];
       pass_shift_q <= pass_shift_d;

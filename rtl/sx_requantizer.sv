@@ -115,9 +115,11 @@ module sx_requantizer
     return ~({64{1'b1}} << (2 ** i)) << (WINDOW + 2 ** i - 1);
   endfunction
 
-  function automatic logic [COARSE:0] shift_coarsely(logic signed [63:0] bits, shift_t shift);
+  // Only (-2^31)^2 needs the product's top bit. Its shift is then under 32, so it overflows here.
+  function automatic logic [COARSE:0] shift_coarsely(logic [63:0] product, shift_t shift);
     logic overflow = 1'b0;
-    logic [63:0] sign = {64{bits[63]}};
+    logic signed [63:0] bits = {product[62:0], 1'b0};
+    logic [63:0] sign = {64{product[63]}};
     for (int i = 5; i >= FINE_STAGES; i--) begin
       if (shift[i]) bits >>>= 2 ** i;
       else overflow |= ((unsigned'(bits) ^ sign) & dropped_by(i)) != '0;
@@ -148,9 +150,7 @@ module sx_requantizer
 
   always_ff @(posedge clk_i) begin
     if (valid_i[4]) begin
-      {coarse_overflow_5_q, coarse_q} <= shift_coarsely({product_q[62:0], 1'b0}, shift_4_q);
-      // Only (-2^31)^2 needs the top bit, and then the shift is too small for it to fit.
-      if (product_q[63] != product_q[62]) coarse_overflow_5_q <= 1'b1;
+      {coarse_overflow_5_q, coarse_q} <= shift_coarsely(product_q, shift_4_q);
       negative_5_q <= product_q[63];
       shift_5_q <= shift_4_q[FINE_STAGES-1:0];
     end

@@ -29,12 +29,13 @@ std::vector<int32_t> arguments(int32_t least) {
     const uint32_t top = 1U << random() % 31;
     const auto bit = [&] { return 1U << random() % 31; };
     const auto half_octave = static_cast<uint32_t>(top * 0.41421356237) + random() % 3 - 1;
-    const std::array<uint32_t, 6> rests{0,
-                                        ~0U,
-                                        bit(),
-                                        bit() | bit(),
-                                        static_cast<uint32_t>(half_octave),
-                                        static_cast<uint32_t>(random())};
+    const std::array<uint32_t, 6> rests{
+        0,
+        ~0U,
+        bit(),
+        bit() | bit(),  // NOLINT(misc-redundant-expression): two draws
+        static_cast<uint32_t>(half_octave),
+        static_cast<uint32_t>(random())};
     const auto value = static_cast<int32_t>(top | (rests[random() % rests.size()] & (top - 1)));
     if (value >= least) values.push_back(value);
   }

@@ -147,6 +147,16 @@ TEST_CASE("interpolate weighs four neighbours and carries into the address", "[s
   check_results(program, {op}, {4 + 8, 12 + 8, 28 + 8});
 }
 
+TEST_CASE("the greatest product, (-2^31)^2, keeps its sign at any shift", "[sim][rtl]") {
+  HandProgram program = on_tiny({0, 0, 0, 0});
+  program.add_biases({INT32_MIN, INT32_MIN, INT32_MIN, INT32_MIN});
+  program.add_scales({INT32_MIN, INT32_MIN, INT32_MIN, INT32_MIN}, {0, 31, 56, 63});
+  Compute op = finishing(kCopy);
+  op.init = Init::kBias;
+  op.scale = isa::Scale::kPerGroup;
+  check_results(program, {op}, {127, 127, 64, 0});
+}
+
 TEST_CASE("the two roundings differ where they should", "[sim][rtl]") {
   HandProgram program = on_tiny({5, -6, -3, 100});
   program.add_scales({1 << 30, 1 << 30, 1 << 30, 1 << 30}, {32, 32, 31, 29});

@@ -12,7 +12,7 @@ namespace {
 using nlohmann::json;
 
 json synth(const std::string& arguments) {
-  const json cost = json::parse(Shell().output_of("synth --json " + arguments));
+  json cost = json::parse(Shell().output_of("synth --json " + arguments));
   WARN(arguments << ": " << cost);  // the figures take minutes to make, so the log keeps them
   return cost;
 }
